@@ -1,0 +1,18 @@
+// Hands the room position on to circle.fsh. A GameMaker vertex shader.
+// Ported from the article "Transition Circle rev.2", which states no licence.
+
+attribute vec3 in_Position;
+attribute vec4 in_Colour;
+attribute vec2 in_TextureCoord;
+
+varying vec2 v_vPosition;
+varying vec2 v_vTexcoord;
+varying vec4 v_vColour;
+
+void main()
+{
+    gl_Position = gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION] * vec4(in_Position, 1.0);
+    v_vPosition = in_Position.xy;
+    v_vColour   = in_Colour;
+    v_vTexcoord = in_TextureCoord;
+}

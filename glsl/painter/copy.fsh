@@ -1,0 +1,7 @@
+// Copies texels. Drivers have fast paths for a shader that does nothing else.
+
+varying vec2 at;
+
+void main() {
+    gl_FragColor = texture2D(gm_BaseTexture, at);
+}

@@ -1,0 +1,41 @@
+// Surrounds every dialect's prelude, which in turn surrounds the shader: each goes where the
+// outer one says `#pragma shader`. A prelude's declaration is left out unless its name is used,
+// and gives way to a shader that declares the name itself. So each starts on a line of its own.
+
+// gl_FragColor and gl_FragData are written here, and the first one is shown.
+vec4 qfx_Targets[QFX_TARGETS];
+
+// A 16-bit float overflows when it squares 256, which a distance in pixels soon does.
+#if defined(QFX_MEDIUMP) && defined(QFX_FRAGMENT)
+float qfx_length(float v) { return abs(v); }
+float qfx_length(vec2 v) {
+    float longest = clamp(max(abs(v.x), abs(v.y)), 1.0, 16384.0);
+    return sqrt(dot(v / longest, v / longest)) * longest;
+}
+float qfx_length(vec3 v) { return qfx_length(vec2(qfx_length(v.xy), v.z)); }
+float qfx_length(vec4 v) { return qfx_length(vec2(qfx_length(v.xy), qfx_length(v.zw))); }
+#define length(v) qfx_length(v)
+#define distance(a, b) qfx_length((a) - (b))
+#endif
+
+// The newer built-in functions that shaders use most, for the versions that lack them.
+#if __VERSION__ < 130
+#define round(x) floor((x) + 0.5)
+#define trunc(x) (sign(x) * floor(abs(x)))
+#define sinh(x) (0.5 * (exp(x) - exp(-(x))))
+#define cosh(x) (0.5 * (exp(x) + exp(-(x))))
+#define tanh(x) (1.0 - 2.0 / (exp(2.0 * clamp(x, -10.0, 10.0)) + 1.0))
+#endif
+
+#pragma shader
+
+// qfx_main is the shader's own main, or else the dialect's.
+void main() {
+#ifdef QFX_FRAGMENT
+    qfx_Targets[0] = vec4(0.0);
+    qfx_main();
+    qfx_Output = QFX_RESULT;
+#else
+    qfx_main();
+#endif
+}

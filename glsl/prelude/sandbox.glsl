@@ -1,0 +1,14 @@
+// GLSL Sandbox adds nothing to a fragment shader. This is the vertex stage that feeds it.
+
+#ifdef QFX_VERTEX
+attribute vec2 qfx_TexCoord;
+uniform QFX_SHARED vec2 surfaceSize;
+varying vec2 surfacePosition;
+
+void qfx_main() {
+    surfacePosition = (qfx_TexCoord - 0.5) * surfaceSize;
+    gl_Position = vec4(qfx_TexCoord * 2.0 - 1.0, 0.0, 1.0);
+}
+#endif
+
+#pragma shader
