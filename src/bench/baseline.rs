@@ -1,0 +1,55 @@
+//! Tells a change in speed from noise.
+//!
+//! Frames that follow each other share their luck, so the confidence interval of one run says
+//! too little about the next. The spread between rounds says more.
+
+use super::report::{Change, Report, Timing, Trend};
+use crate::statistics::sorted;
+
+/// No change below these counts, however quiet the baseline was.
+const LEAST_NOISE: f64 = 0.10;
+const LEAST_NOISE_MS: f64 = 0.02;
+
+/// A result is slower only if even its best round is, and faster only if even its worst is.
+pub fn compare(old: &Timing, new: &Timing) -> Change {
+    let old_median_ms = old.frame.median_ms;
+    let old_rounds = sorted(old.round_medians_ms.iter().copied());
+    // One round at each end may have been disturbed.
+    let spread = match old_rounds[..] {
+        [_, low, .., high, _] | [low, .., high] => high / low - 1.0,
+        _ => 0.0,
+    };
+    let noise = spread.max(LEAST_NOISE).max(LEAST_NOISE_MS / old_median_ms);
+    let all_rounds =
+        |test: &dyn Fn(f64) -> bool| new.round_medians_ms.iter().all(|median| test(median / old_median_ms));
+    let verdict = if all_rounds(&|ratio| ratio > 1.0 + noise) {
+        Trend::Slower
+    } else if all_rounds(&|ratio| ratio < 1.0 / (1.0 + noise)) {
+        Trend::Faster
+    } else {
+        Trend::Same
+    };
+    Change {
+        old_median_ms,
+        percent: 100.0 * (new.frame.median_ms / old_median_ms - 1.0),
+        noise_percent: 100.0 * noise,
+        verdict,
+    }
+}
+
+/// What makes two reports unlike, other than their times.
+pub fn mismatches(old: &Report, new: &Report) -> Vec<String> {
+    let facts = |report: &Report| {
+        let settings = &report.settings;
+        [
+            ("driver", report.driver.to_string()),
+            ("window", settings.window.map_or("headless".into(), |size| size.to_string())),
+            ("frames", format!("{} after a warm-up of {}", settings.frames, settings.warmup)),
+            ("options", settings.options.join(" ")),
+        ]
+    };
+    let unlike = facts(old).into_iter().zip(facts(new)).filter(|(old, new)| old != new);
+    unlike
+        .map(|((name, old), (_, new))| format!("the baseline differs in its {name}: it had {old}; this run has {new}"))
+        .collect()
+}

@@ -1,0 +1,131 @@
+//! What `bench --json` prints and `--baseline` reads.
+//!
+//! Users keep these files. Add only optional fields; anything else needs a new format number,
+//! and a migration in [`Report::read`].
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::measure::{Sample, Series};
+use crate::files;
+use crate::geometry::Size;
+use crate::gl::Driver;
+use crate::love;
+use crate::statistics::Summary;
+
+pub const FORMAT: u32 = 1;
+const LIMIT_MIB: u64 = 16;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub format_version: u32,
+    pub quadfx_version: String,
+    pub driver: Driver,
+    pub settings: Settings,
+    pub love: Option<love::About>,
+    pub results: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub frames: usize,
+    pub warmup: usize,
+    pub time_step_seconds: f64,
+    /// `None` is headless.
+    pub window: Option<Size>,
+    pub options: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub target: String,
+    #[serde(flatten)]
+    pub timing: Timing,
+    pub looks_locked_to_refresh: bool,
+    pub love: Option<Timing>,
+    /// LÖVE's median frame time over ours.
+    pub love_ratio: Option<f64>,
+    pub baseline: Option<Change>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub fps: f64,
+    pub one_percent_low_fps: f64,
+    pub frame: Summary,
+    pub round_medians_ms: Vec<f64>,
+    pub cpu: Option<Summary>,
+    pub gpu_scene: Option<Summary>,
+    pub gpu_blit: Option<Summary>,
+}
+
+/// A result set against an older one.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub old_median_ms: f64,
+    pub percent: f64,
+    pub noise_percent: f64,
+    pub verdict: Trend,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trend {
+    Faster,
+    Same,
+    Slower,
+}
+
+impl Timing {
+    /// `None` without samples.
+    pub fn of(series: &Series) -> Option<Timing> {
+        let part = |pick: fn(&Sample) -> Option<f64>| Summary::of(series.samples().filter_map(pick));
+        let frame = Summary::of(series.frame_times())?;
+        Some(Timing {
+            fps: 1000.0 / frame.mean_ms,
+            one_percent_low_fps: 1000.0 / frame.slowest_percent_ms,
+            frame,
+            round_medians_ms: series.round_medians(),
+            cpu: part(|sample| sample.cpu),
+            gpu_scene: part(|sample| sample.gpu_scene),
+            gpu_blit: part(|sample| sample.gpu_blit),
+        })
+    }
+
+    /// Whether frames take one or two refreshes, steadily, and longer than their work does.
+    pub fn looks_locked_to(&self, refresh_rate: f64) -> bool {
+        let Summary { median_ms, median_interval_ms: [low, high], .. } = self.frame;
+        let is_near = |refreshes: f64| {
+            [low, high].iter().all(|time| (time * refresh_rate / 1000.0 / refreshes - 1.0).abs() < 0.04)
+        };
+        let work_ms: f64 = [self.gpu_scene, self.gpu_blit].iter().flatten().map(|part| part.median_ms).sum();
+        (is_near(1.0) || is_near(2.0)) && work_ms < 0.75 * median_ms
+    }
+}
+
+impl Report {
+    pub fn read(path: &Path) -> Result<Report> {
+        #[derive(Deserialize)]
+        struct Header {
+            format_version: u32,
+        }
+        let text = files::read_text(path, LIMIT_MIB)?;
+        let damaged =
+            || format!("{} is not a saved benchmark; make one with `quadfx bench --json > FILE`", path.display());
+        let Header { format_version } = serde_json::from_str(&text).with_context(damaged)?;
+        ensure!(
+            format_version == FORMAT,
+            "{} is in format {format_version}, and this quadfx reads format {FORMAT}; update quadfx",
+            path.display()
+        );
+        let report: Report = serde_json::from_str(&text).with_context(damaged)?;
+        ensure!(
+            report.results.iter().all(|entry| entry.timing.frame.median_ms > 0.0),
+            "{}: a median is not above 0",
+            damaged()
+        );
+        Ok(report)
+    }
+}

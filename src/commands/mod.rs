@@ -1,0 +1,114 @@
+//! The command line. Each command is thin, over the one path from a target to a frame.
+
+mod bench;
+mod compare;
+mod info;
+mod list;
+mod render;
+mod verify;
+mod window;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::gl::Rung;
+use crate::painter::Renderer;
+use crate::platform;
+use crate::shader::uniforms::parse_finite;
+
+/// Play, compare and benchmark LÖVE, GameMaker, GLSL Sandbox and Shadertoy shaders.
+///
+/// Without a command, this opens a window. Press F1 there for the keys.
+#[derive(Parser)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Examples:
+  quadfx
+  quadfx circle --post water-post
+  quadfx glow.glsl --texture hero.png --set strength=0.5
+
+Exit codes: 0 fine or same; 1 different, or slower than the baseline; 2 any error."
+)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Arguments),
+    Compare(compare::Arguments),
+    Verify(verify::Arguments),
+    Bench(bench::Arguments),
+    /// List the scenes with their textures and uniforms
+    #[command(after_help = "Example:\n  quadfx list")]
+    List,
+    Info(info::Arguments),
+}
+
+/// How a command ended, short of an error.
+pub enum Outcome {
+    Fine,
+    /// Different, wrong or slower.
+    Worse,
+}
+
+impl Outcome {
+    fn fine_if(is_fine: bool) -> Outcome {
+        if is_fine { Outcome::Fine } else { Outcome::Worse }
+    }
+}
+
+impl CommandLine {
+    pub fn run(self) -> Result<Outcome> {
+        match self.command {
+            None => window::run(self.window).map(|()| Outcome::Fine),
+            Some(Command::Render(arguments)) => render::run(arguments).map(|()| Outcome::Fine),
+            Some(Command::Compare(arguments)) => compare::run(arguments),
+            Some(Command::Verify(arguments)) => verify::run(arguments),
+            Some(Command::Bench(arguments)) => bench::run(arguments),
+            Some(Command::List) => list::run().map(|()| Outcome::Fine),
+            Some(Command::Info(arguments)) => info::run(arguments).map(|()| Outcome::Fine),
+        }
+    }
+}
+
+/// The rung that `--gl` forces, if any.
+type Forced = Option<Rung>;
+
+#[derive(Args)]
+struct GlOption {
+    /// The OpenGL to use; auto takes the first of them that works
+    #[arg(long = "gl", value_name = "RUNG", default_value = "auto", value_parser = rung_parser(), help_heading = None)]
+    forced: Forced,
+}
+
+impl GlOption {
+    fn headless(&self) -> Result<Renderer> {
+        Renderer::new(&platform::headless(self.forced)?.device)
+    }
+}
+
+fn rung_parser() -> impl TypedValueParser<Value = Forced> {
+    let rungs = || Rung::LADDER.into_iter().chain([Rung::Es2Mediump]);
+    PossibleValuesParser::new(["auto"].into_iter().chain(rungs().map(Rung::name)))
+        .map(move |name| rungs().find(|rung| rung.name() == name))
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Engine {
+    Love,
+}
+
+/// A parser for numbers from `least` to `most`.
+fn number_between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        Some(parse_finite(text)?)
+            .filter(|number| (least..=most).contains(number))
+            .ok_or(format!("expected {least} to {most}"))
+    }
+}

@@ -1,0 +1,55 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::{GlOption, number_between};
+use crate::picture::animation::Destination;
+use crate::stage::{Options, Stage, Target};
+use crate::{interrupt, terminal};
+
+/// Save the canvas as a PNG, a GIF or numbered PNGs; needs no display
+#[derive(Args)]
+#[command(after_help = "Examples:
+  quadfx render planet --time 2.5 -o planet.png
+  quadfx render moon --frames 250 --fps 25 --size 500x500 -o moon.gif
+  quadfx render water --frames 60 --fps 60 -o f%04d.png")]
+pub struct Arguments {
+    /// A scene's name or a shader file
+    #[arg(default_value = "planet")]
+    target: OsString,
+
+    /// A .png, a .gif, or a pattern such as f%04d.png, which counts from 0
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// How many frames to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+
+    /// Frames a second
+    #[arg(long, value_name = "R", default_value_t = 30.0, value_parser = number_between(0.01, 1000.0))]
+    fps: f64,
+
+    #[command(flatten)]
+    gl: GlOption,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(Arguments { target, output, frames, fps, gl, options }: Arguments) -> Result<()> {
+    let target = Target::parse(target)?;
+    let renderer = gl.headless()?;
+    let mut stage = Stage::load(renderer.device(), &target, &options)?;
+    stage.report();
+    let destination = Destination::open(&output, frames as usize)?;
+
+    let progress = (frames > 1).then(|| terminal::progress("rendering", frames as usize));
+    let pictures = (0..frames).map(|index| {
+        let picture = stage.picture(&renderer, &options.frame(f64::from(index) / fps));
+        progress.iter().for_each(|bar| bar.inc(1));
+        interrupt::check().and(picture)
+    });
+    destination.write(options.size, fps, pictures)
+}

@@ -1,0 +1,20 @@
+//! The only user of glow. Each object is freed on drop.
+//!
+//! Every `unsafe` block here is a GL call, and rests on what a [`Device`] guarantees: its context
+//! is current on this thread for as long as any clone lives, and each object holds a clone.
+//! Comments call that "the context is current", and add what else a call needs.
+#![allow(unsafe_code)]
+
+mod capabilities;
+mod device;
+mod program;
+mod quads;
+mod texture;
+mod timer;
+
+pub use capabilities::{Capabilities, Driver, Rung};
+pub use device::Device;
+pub use program::{LinkFailure, Program};
+pub use quads::{QuadBuffer, Vertex};
+pub use texture::{Filter, Framebuffer, Sampling, Texture, Wrap};
+pub use timer::Timer;

@@ -1,0 +1,95 @@
+//! The one vertex buffer, through which every quad is drawn.
+
+use std::mem::offset_of;
+
+use anyhow::{Error, Result};
+use bytemuck::{Pod, Zeroable, cast_slice};
+use glow::HasContext;
+
+use super::Device;
+use crate::color::Color;
+
+/// ES 2.0 has only 16-bit indices, and few frames come near this.
+const QUADS_PER_DRAW: usize = 1024;
+
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 2],
+    pub uv: [f32; 2],
+    pub color: Color,
+}
+
+pub struct QuadBuffer {
+    device: Device,
+    array: Option<glow::VertexArray>,
+    vertices: glow::Buffer,
+    indices: glow::Buffer,
+}
+
+impl QuadBuffer {
+    pub fn new(device: &Device) -> Result<QuadBuffer> {
+        let gl = device.gl();
+        // The same two triangles as LÖVE draws, so that interpolation rounds the same way.
+        let corners = |quad: u16| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner);
+        let indices: Vec<u16> = (0..QUADS_PER_DRAW as u16).flat_map(corners).collect();
+        // SAFETY: the context is current, and vertex arrays are used only where it has them.
+        unsafe {
+            let array = device.capabilities().vertex_arrays.then(|| gl.create_vertex_array());
+            let buffer = QuadBuffer {
+                device: device.clone(),
+                array: array.transpose().map_err(Error::msg)?,
+                vertices: gl.create_buffer().map_err(Error::msg)?,
+                indices: gl.create_buffer().map_err(Error::msg)?,
+            };
+            buffer.bind();
+            gl.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, cast_slice(&indices), glow::STATIC_DRAW);
+            Ok(buffer)
+        }
+    }
+
+    fn bind(&self) {
+        let gl = self.device.gl();
+        // SAFETY: the context is current, and the offsets are into the buffer that is bound.
+        unsafe {
+            if self.array.is_some() {
+                gl.bind_vertex_array(self.array);
+            }
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.vertices));
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
+            for (location, components, kind, offset) in [
+                (0, 2, glow::FLOAT, offset_of!(Vertex, position)),
+                (1, 2, glow::FLOAT, offset_of!(Vertex, uv)),
+                (2, 4, glow::UNSIGNED_BYTE, offset_of!(Vertex, color)),
+            ] {
+                let (normalized, stride) = (kind != glow::FLOAT, size_of::<Vertex>() as i32);
+                gl.enable_vertex_attrib_array(location);
+                gl.vertex_attrib_pointer_f32(location, components, kind, normalized, stride, offset as i32);
+            }
+        }
+    }
+
+    /// Each quad is its top left, bottom left, top right and bottom right corner.
+    pub fn draw(&self, quads: &[[Vertex; 4]]) {
+        self.bind();
+        for batch in quads.chunks(QUADS_PER_DRAW) {
+            // SAFETY: the context is current, and the indices stay within the vertices just sent.
+            unsafe {
+                self.device.gl().buffer_data_u8_slice(glow::ARRAY_BUFFER, cast_slice(batch), glow::STREAM_DRAW);
+                self.device.gl().draw_elements(glow::TRIANGLES, batch.len() as i32 * 6, glow::UNSIGNED_SHORT, 0);
+            }
+        }
+    }
+}
+
+impl Drop for QuadBuffer {
+    fn drop(&mut self) {
+        let gl = self.device.gl();
+        // SAFETY: the context is current, and nothing else owns the handles.
+        unsafe {
+            self.array.into_iter().for_each(|array| gl.delete_vertex_array(array));
+            gl.delete_buffer(self.vertices);
+            gl.delete_buffer(self.indices);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+-- Replays a scene's drawing calls in the real engine, to capture a frame or to time many.
+-- They come from job.tsv, one to a line, and are only ever data.
+
+local graphics = love.graphics
+local canvas, shader, font
+local images, frames = {}, {}
+local in_window, shows_fps, blend_mode
+
+local function save(name, contents)
+  local file = assert(io.open(name, "wb"))
+  assert(file:write(contents))
+  assert(file:close())
+end
+
+local function numbers(...)
+  local list = { ... }
+  for index, text in ipairs(list) do list[index] = tonumber(text) end
+  return unpack(list)
+end
+
+-- Groups a uniform's components into the arguments that Shader:send takes.
+local function send_arguments(scalar, columns, rows, components)
+  local arguments, element = columns > 1 and { "column" } or {}, {}
+  for text in components:gmatch("[^,]+") do
+    local value = tonumber(text)
+    if scalar == "Bool" then value = value ~= 0 end
+    element[#element + 1] = value
+    if #element == columns * rows then
+      if #element == 1 then arguments[#arguments + 1] = value else arguments[#arguments + 1] = element end
+      element = {}
+    end
+  end
+  return arguments
+end
+
+-- Each of these reads one line. One that draws returns a function, for the current frame.
+local lines = {}
+
+function lines.window(width, height, kind, fps)
+  width, height = numbers(width, height)
+  assert(love.window.setMode(width, height, { vsync = 0, resizable = true }), "cannot open a window")
+  in_window, shows_fps = kind == "timed", fps == "true"
+end
+
+function lines.canvas(width, height, blends)
+  canvas = graphics.newCanvas(numbers(width, height))
+  canvas:setFilter("nearest", "nearest")
+  blend_mode = blends == "true" and { "alpha" } or { "replace", "premultiplied" }
+end
+
+function lines.program(...)
+  shader = graphics.newShader(...)
+end
+
+function lines.image(file, filter, wrap, sampler)
+  local image = graphics.newImage(file)
+  image:setFilter(filter, filter)
+  image:setWrap(wrap, wrap)
+  images[#images + 1] = image
+  local array, index = sampler:match("^(.*)%[(%d+)%]$")
+  if array then
+    images[array] = images[array] or {}
+    images[array][index + 1] = image
+    if shader:hasUniform(array) then shader:send(array, unpack(images[array])) end
+  elseif #images > 1 and shader:hasUniform(sampler) then
+    shader:send(sampler, image)
+  end
+end
+
+function lines.frame()
+  frames[#frames + 1] = {}
+end
+
+function lines.clear(...)
+  local red, green, blue, alpha = numbers(...)
+  return function() graphics.clear(red, green, blue, alpha) end
+end
+
+function lines.send(name, scalar, columns, rows, components)
+  if not shader:hasUniform(name) then return end
+  local arguments = send_arguments(scalar, tonumber(columns), tonumber(rows), components)
+  return function() shader:send(name, unpack(arguments)) end
+end
+
+function lines.shader(state)
+  local chosen = state == "on" and shader or nil
+  return function() graphics.setShader(chosen) end
+end
+
+function lines.draw(...)
+  local slot, x, y, width, height = numbers(...)
+  local image = images[slot + 1]
+  return function() graphics.draw(image, x, y, 0, width / image:getWidth(), height / image:getHeight()) end
+end
+
+function lines.print(text, ...)
+  local x, y, red, green, blue = numbers(...)
+  font = font or graphics.newFont(16)
+  return function()
+    graphics.setColor(red, green, blue)
+    graphics.print(text, font, x, y)
+    graphics.setColor(1, 1, 1)
+  end
+end
+
+local function read_job()
+  for line in io.lines("job.tsv") do
+    local fields = {}
+    for field in (line .. "\t"):gmatch("([^\t]*)\t") do fields[#fields + 1] = field end
+    local call = lines[fields[1]](unpack(fields, 2))
+    if call then table.insert(frames[#frames], call) end
+  end
+end
+
+local function draw_canvas(frame)
+  graphics.setCanvas(canvas)
+  graphics.setBlendMode(unpack(blend_mode))
+  for _, call in ipairs(frame) do call() end
+  graphics.setBlendMode("alpha")
+  graphics.setCanvas()
+end
+
+-- LÖVE has no glFinish of its own, and a frame that is only queued is not done.
+local function find_gl_finish()
+  local ffi = require("ffi")
+  ffi.cdef("void *SDL_GL_GetProcAddress(const char *name);")
+  local sdl = ffi.os == "Windows" and ffi.load("SDL2") or ffi.C
+  return ffi.cast("void (*)(void)", sdl.SDL_GL_GetProcAddress("glFinish"))
+end
+
+-- The default main loop without its sleep, round the planet article's way of showing a canvas.
+local function time_frames()
+  local finish, milliseconds = find_gl_finish(), {}
+  for index, frame in ipairs(frames) do
+    local start = love.timer.getTime()
+    love.event.pump()
+    for name in love.event.poll() do assert(name ~= "quit", "its window was closed") end
+    love.timer.step()
+    graphics.origin()
+    graphics.clear(0, 0, 0, 1)
+    draw_canvas(frame)
+    local width, height = graphics.getDimensions()
+    local scale = math.min(width / canvas:getWidth(), height / canvas:getHeight())
+    local left, top = (width - canvas:getWidth() * scale) / 2, (height - canvas:getHeight() * scale) / 2
+    graphics.draw(canvas, left, top, 0, scale, scale)
+    if shows_fps then graphics.print("FPS: " .. love.timer.getFPS(), 10, 10) end
+    graphics.present()
+    finish()
+    milliseconds[index] = (love.timer.getTime() - start) * 1000
+  end
+  return table.concat(milliseconds, "\n")
+end
+
+function love.run()
+  assert(love.getVersion() >= 11, "quadfx needs LÖVE 11 or later")
+  read_job()
+  if in_window then
+    save("result", time_frames())
+  else
+    draw_canvas(frames[1])
+    save("result", canvas:newImageData():getString())
+  end
+  local major, minor = love.getVersion()
+  local width, height = graphics.getDimensions()
+  save("about.tsv", table.concat({ major .. "." .. minor, select(4, graphics.getRendererInfo()), width .. "x" .. height }, "\t"))
+  return function() return 0 end
+end

@@ -1,0 +1,105 @@
+//! The immediate-mode API. A [`Painter`] notes calls, which the [`Renderer`] gives to GL, or
+//! [`crate::love`] to LÖVE.
+
+mod glyphs;
+mod renderer;
+
+pub use renderer::{Material, Renderer, Surface, link};
+
+use crate::color::Color;
+use crate::disc::Disc;
+use crate::geometry::{Point, Rect, Size};
+use crate::shader::uniforms::Uniforms;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Call {
+    Clear(Color),
+    /// Turns the shader on, with the value of each of its uniforms.
+    Shader(Vec<Vec<f64>>),
+    NoShader,
+    Image {
+        slot: usize,
+        area: Rect,
+        hint: Hint,
+    },
+    Text {
+        text: String,
+        at: Point,
+        color: Color,
+    },
+    Fill {
+        area: Rect,
+        color: Color,
+    },
+}
+
+/// What a scene knows about a draw that lets the renderer do less for the same picture.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Hint {
+    None,
+    /// The shader shows nothing beyond the disc, and keeps the image's alpha inside it.
+    ShowsOnly(Disc),
+    /// A later draw hides the inside of the disc.
+    HiddenBy(Disc),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ImageInfo {
+    pub size: Size,
+    pub is_opaque: bool,
+}
+
+impl ImageInfo {
+    /// Whether nothing in `area` shows through when the image is drawn at the origin.
+    pub fn hides(self, area: Rect) -> bool {
+        self.is_opaque && self.size.rect().covers(area)
+    }
+}
+
+#[derive(Default)]
+pub struct Painter<'a> {
+    pub calls: Vec<Call>,
+    uniforms: Option<&'a mut Uniforms>,
+    images: &'a [ImageInfo],
+}
+
+impl<'a> Painter<'a> {
+    /// A painter with one shader, and an image in each slot. The default one has neither.
+    pub fn new(uniforms: &'a mut Uniforms, images: &'a [ImageInfo]) -> Painter<'a> {
+        Painter { calls: Vec::new(), uniforms: Some(uniforms), images }
+    }
+
+    pub fn image(&self, slot: usize) -> ImageInfo {
+        self.images[slot]
+    }
+
+    pub fn clear(&mut self, color: Color) {
+        self.calls.push(Call::Clear(color));
+    }
+
+    /// Sets a uniform for the next [`Painter::with_shader`]. Returns the value that the shader
+    /// will see, which is the user's if they have set one.
+    pub fn send<const N: usize>(&mut self, name: &str, values: [f64; N]) -> [f64; N] {
+        self.uniforms.as_mut().map_or(values, |uniforms| uniforms.send(name, values))
+    }
+
+    pub fn with_shader(&mut self, draw: impl FnOnce(&mut Painter)) {
+        let uniforms = self.uniforms.iter().flat_map(|uniforms| &uniforms.all);
+        self.calls.push(Call::Shader(uniforms.map(|uniform| uniform.values.clone()).collect()));
+        draw(self);
+        self.calls.push(Call::NoShader);
+    }
+
+    pub fn draw(&mut self, slot: usize, area: Rect, hint: Hint) {
+        self.calls.push(Call::Image { slot, area, hint });
+    }
+
+    /// One line of text, from its top left corner.
+    pub fn print(&mut self, text: &str, at: Point, color: Color) {
+        self.calls.push(Call::Text { text: text.into(), at, color });
+    }
+
+    pub fn fill(&mut self, area: Rect, color: Color) {
+        self.calls.push(Call::Fill { area, color });
+    }
+}

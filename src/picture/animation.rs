@@ -1,0 +1,126 @@
+//! Writes a run of frames as one PNG, a GIF or numbered PNGs, encoding on every core.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Picture, PngFile, write_png};
+use crate::files::{Output, has_extension};
+use crate::geometry::Size;
+use crate::terminal;
+
+/// Players slow a shorter delay down to a tenth of a second.
+const SHORTEST_GIF_DELAY: f64 = 2.0;
+/// How many pixels the palette search skips for each one that it looks at.
+const GIF_SAMPLING: i32 = 20;
+
+pub enum Destination {
+    Still(PngFile),
+    Gif(Output),
+    Sequence(Numbering),
+}
+
+impl Destination {
+    pub fn open(path: &Path, frames: usize) -> Result<Destination> {
+        let name = path.display();
+        if has_extension(path, "gif") {
+            return Output::create(path).map(Destination::Gif);
+        }
+        ensure!(has_extension(path, "png"), "cannot write {name}: give a name that ends in .png or .gif");
+        match Numbering::parse(path) {
+            Some(numbering) => Ok(Destination::Sequence(numbering)),
+            None if frames == 1 => PngFile::create(path).map(Destination::Still),
+            None => bail!("{name} cannot hold {frames} frames: name a .gif, or number the files as in f%04d.png"),
+        }
+    }
+
+    /// Replaces nothing unless every frame was drawn and written.
+    pub fn write(self, size: Size, fps: f64, mut frames: impl Iterator<Item = Result<Picture>>) -> Result<()> {
+        match self {
+            Destination::Still(file) => file.save(&frames.next().context("there is no frame to write")??),
+            Destination::Gif(output) => {
+                output.write(|writer| write_gif(writer, size, fps, frames))?;
+                output.commit()
+            }
+            Destination::Sequence(numbering) => {
+                let encode = |index, picture| {
+                    let output = Output::create(&numbering.path(index))?;
+                    output.write(|writer| write_png(&picture, writer)).map(|()| output)
+                };
+                let mut outputs = Vec::new();
+                encode_in_order(frames, encode, |output| output.map(|output| outputs.push(output)))?;
+                outputs.into_iter().try_for_each(Output::commit)
+            }
+        }
+    }
+}
+
+fn write_gif(writer: impl Write, size: Size, fps: f64, frames: impl Iterator<Item = Result<Picture>>) -> Result<()> {
+    let hundredths = 100.0 / fps;
+    if hundredths < SHORTEST_GIF_DELAY {
+        terminal::warn("a GIF plays 50 frames a second at most, so this one runs slow; use --fps 50");
+    }
+    // Rounding each frame's start, not its delay, keeps the whole run's length right.
+    let start = |index: usize| (index as f64 * hundredths.max(SHORTEST_GIF_DELAY)).round();
+    let (width, height) = (u16::try_from(size.width)?, u16::try_from(size.height)?);
+    let mut encoder = gif::Encoder::new(writer, width, height, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let encode = |index, mut picture: Picture| {
+        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut picture, GIF_SAMPLING);
+        frame.delay = (start(index + 1) - start(index)) as u16;
+        frame.make_lzw_pre_encoded();
+        frame
+    };
+    encode_in_order(frames, encode, |frame| Ok(encoder.write_lzw_pre_encoded_frame(&frame)?))?;
+    encoder.into_inner()?;
+    Ok(())
+}
+
+/// Encodes a few frames at a time on other threads, so memory does not grow with the run.
+fn encode_in_order<T: Send>(
+    frames: impl Iterator<Item = Result<Picture>>,
+    encode: impl Fn(usize, Picture) -> T + Sync,
+    mut accept: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    let in_flight = thread::available_parallelism().map_or(1, usize::from).min(8);
+    thread::scope(|scope| {
+        let mut workers = VecDeque::new();
+        let mut finish = |worker: thread::ScopedJoinHandle<T>| accept(worker.join().expect("encoders do not panic"));
+        for (index, picture) in frames.enumerate() {
+            let (picture, encode) = (picture?, &encode);
+            let worker = thread::Builder::new().spawn_scoped(scope, move || encode(index, picture));
+            workers.push_back(worker.context("cannot start a thread")?);
+            if workers.len() > in_flight {
+                workers.pop_front().map(&mut finish).transpose()?;
+            }
+        }
+        workers.into_iter().try_for_each(finish)
+    })
+}
+
+/// A file name with `%d` or `%04d` in it.
+pub struct Numbering {
+    pattern: PathBuf,
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Numbering {
+    fn parse(path: &Path) -> Option<Numbering> {
+        let name = path.file_name()?.to_str()?;
+        name.match_indices('%').find_map(|(percent, _)| {
+            let (digits, after) = name[percent + 1..].split_once('d')?;
+            let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
+            Some(Numbering { pattern: path.into(), before: name[..percent].into(), digits, after: after.into() })
+        })
+    }
+
+    fn path(&self, index: usize) -> PathBuf {
+        let Numbering { pattern, before, digits, after } = self;
+        pattern.with_file_name(format!("{before}{index:0digits$}{after}"))
+    }
+}

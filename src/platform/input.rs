@@ -1,0 +1,76 @@
+//! What happens to a window, in our own terms.
+
+use winit::application::ApplicationHandler;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::{self, KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+use crate::geometry::{Point, Size};
+
+pub use winit::keyboard::NamedKey;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Key {
+    Named(NamedKey),
+    /// In lower case.
+    Character(char),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Event {
+    Close,
+    /// The system is ready for a frame, or has lost the last one.
+    Redraw,
+    Resized(Size),
+    Occluded(bool),
+    /// In the window's physical pixels.
+    Pointer(Point),
+    Key {
+        key: Key,
+        shift: bool,
+        repeat: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Inbox {
+    pub events: Vec<Event>,
+    shift: bool,
+}
+
+impl ApplicationHandler for Inbox {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.events.extend(match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => Some(Event::Close),
+            WindowEvent::RedrawRequested => Some(Event::Redraw),
+            WindowEvent::Resized(size) => Some(Event::Resized(Size::new(size.width, size.height))),
+            WindowEvent::Occluded(occluded) => Some(Event::Occluded(occluded)),
+            WindowEvent::CursorMoved { position, .. } => Some(Event::Pointer(Point::new(position.x, position.y))),
+            // A synthetic press is a key that was already down when the window got the focus.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+                key(&event).map(|key| Event::Key { key, shift: self.shift, repeat: event.repeat })
+            }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.shift = modifiers.state().shift_key();
+                None
+            }
+            _ => None,
+        });
+    }
+}
+
+fn key(event: &KeyEvent) -> Option<Key> {
+    use KeyCode::*;
+    // On some layouts the number row types other characters.
+    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+    let digit = ('1'..).zip(digits).find(|(_, code)| event.physical_key == PhysicalKey::Code(*code));
+    match (&event.logical_key, digit) {
+        (_, Some((digit, _))) => Some(Key::Character(digit)),
+        (keyboard::Key::Named(name), _) => Some(Key::Named(*name)),
+        (keyboard::Key::Character(text), _) => text.to_lowercase().chars().next().map(Key::Character),
+        _ => None,
+    }
+}

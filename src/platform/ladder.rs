@@ -1,0 +1,92 @@
+//! Tries each rung from OpenGL 3.3 down, and takes the first that works.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow, ensure};
+use glutin::config::Config;
+use glutin::context::{ContextApi, ContextAttributesBuilder, NotCurrentContext, Robustness, Version};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use raw_window_handle::RawWindowHandle;
+
+use super::panics;
+use crate::gl::{Device, Rung};
+
+/// A working context.
+pub struct Context {
+    pub device: Device,
+    /// The system's GL interface, such as GLX or EGL.
+    pub interface: String,
+    pub has_window: bool,
+    /// Why each earlier attempt failed.
+    pub failures: Vec<String>,
+}
+
+pub struct Ladder {
+    forced: Option<Rung>,
+    failures: Vec<String>,
+}
+
+impl Ladder {
+    pub fn new(forced: Option<Rung>) -> Result<Ladder> {
+        ensure!(!Device::exists_on_this_thread(), "this thread already has a GL context");
+        Ok(Ladder { forced, failures: Vec::new() })
+    }
+
+    /// Notes why a step failed.
+    pub fn attempt<T>(&mut self, step: &str, work: impl FnOnce() -> Result<T>) -> Option<T> {
+        panics::as_errors(work).map_err(|error| self.failures.push(format!("{step}: {error:#}"))).ok()
+    }
+
+    /// `make_current` makes a context current on this thread, and returns what owns it.
+    pub fn climb<T: Any>(
+        &mut self,
+        config: &Config,
+        window: Option<RawWindowHandle>,
+        make_current: impl Fn(NotCurrentContext) -> Result<T>,
+    ) -> Option<(Context, Rc<T>)> {
+        let display = config.display();
+        let interface = display.version_string();
+        let rungs = self.forced.map_or(Rung::LADDER.into(), |rung| vec![rung]);
+        let (device, owner) = rungs.into_iter().find_map(|rung| {
+            self.attempt(&format!("{rung} through {interface}"), || {
+                let owner = Rc::new(make_current(create_context(config, window, rung)?)?);
+                // SAFETY: `owner` holds the context that was just made current, and `Ladder::new`
+                // refuses to start on a thread that has a device.
+                let device = unsafe { Device::new(owner.clone(), |name| display.get_proc_address(name), rung) }?;
+                Ok((device, owner))
+            })
+        })?;
+        Some((
+            Context { device, interface, has_window: window.is_some(), failures: std::mem::take(&mut self.failures) },
+            owner,
+        ))
+    }
+
+    pub fn into_error(self) -> anyhow::Error {
+        let advice = match self.forced {
+            _ if cfg!(any(windows, target_os = "macos")) => "Install your GPU maker's driver, or try --gl auto.",
+            Some(_) => "Try --gl auto, or install a driver (Debian and Ubuntu: libgl1-mesa-dri libgl1 libegl1).",
+            None => {
+                "Install a driver (Debian and Ubuntu: libgl1-mesa-dri libgl1 libegl1), or try LIBGL_ALWAYS_SOFTWARE=1."
+            }
+        };
+        anyhow!("no usable OpenGL driver:\n  {}\n{advice}", self.failures.join("\n  "))
+    }
+}
+
+fn create_context(config: &Config, window: Option<RawWindowHandle>, rung: Rung) -> Result<NotCurrentContext> {
+    let (major, minor) = rung.version();
+    let version = Some(Version::new(major, minor));
+    let api = if rung.is_es() { ContextApi::Gles(version) } else { ContextApi::OpenGl(version) };
+    let create = |robustness| {
+        let attributes =
+            ContextAttributesBuilder::new().with_context_api(api).with_robustness(robustness).build(window);
+        // SAFETY: the window, if there is one, outlives the context: one struct owns both.
+        unsafe { config.display().create_context(config, &attributes) }
+    };
+    // Only a robust context tells us of a GPU reset, but not every driver makes one.
+    let context = create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust));
+    context.map_err(|error| anyhow!("the driver does not offer it ({error})"))
+}

@@ -1,0 +1,78 @@
+//! The bundled scenes. Each is one file, and sees only the painter.
+
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+use crate::frame::Frame;
+use crate::geometry::Size;
+use crate::gl::Filter;
+use crate::painter::Painter;
+use crate::shader::{Part, Source};
+
+/// Embeds a file from `glsl/` with its name.
+macro_rules! glsl {
+    ($name:literal) => {
+        (concat!("glsl/", $name), include_str!(concat!("../../glsl/", $name)))
+    };
+}
+
+mod circle;
+pub mod file;
+mod moon;
+mod planet;
+mod planet_clouds;
+mod water;
+mod water_post;
+
+/// In the order of the number keys. The first is the default.
+pub static ALL: &[&Scene] =
+    &[&planet::SCENE, &planet_clouds::SCENE, &moon::SCENE, &circle::SCENE, &water::SCENE, &water_post::SCENE];
+
+pub struct Scene {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// File names and texts: one for both stages, or a vertex and then a fragment shader.
+    pub shader: &'static [(&'static str, &'static str)],
+    /// The images that `draw` refers to by index, and that `--texture` replaces.
+    pub slots: &'static [Slot],
+    pub filter: Filter,
+    pub draw: fn(&mut Painter, &Frame),
+    /// After how many seconds the animation repeats on a canvas of this size.
+    pub period: fn(Size) -> Option<f64>,
+    /// Steps a second, if the animation moves in steps.
+    pub step_rate: Option<f64>,
+    /// The uniforms that take only some values.
+    pub ranges: &'static [(&'static str, RangeInclusive<f64>)],
+    /// Whether `--post` may put a finished canvas in the first slot.
+    pub is_post_effect: bool,
+}
+
+pub struct Slot {
+    pub name: &'static str,
+    pub png: &'static [u8],
+}
+
+impl Scene {
+    pub const BLANK: Scene = Scene {
+        name: "",
+        about: "",
+        shader: &[],
+        slots: &[],
+        filter: Filter::Linear,
+        draw: |_, _| {},
+        period: |_| None,
+        step_rate: None,
+        ranges: &[],
+        is_post_effect: false,
+    };
+
+    pub fn source(&self) -> Result<Source> {
+        let part = |index: usize| Part::new(self.shader[index].0, self.shader[index].1);
+        if self.shader.len() == 2 {
+            Source::from_pair(part(0), part(1), None)
+        } else {
+            Source::from_text(part(0), None)
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Shaders as text: reading them, telling their dialect, and rewriting them for a driver. No GL.
+
+mod builtins;
+pub mod dialects;
+pub mod interface;
+pub mod log;
+mod outline;
+mod prelude;
+mod rewrite;
+pub mod scanner;
+mod source;
+mod translate;
+pub mod types;
+pub mod uniforms;
+mod zeroing;
+
+pub use rewrite::restore_names;
+pub use source::{Define, Part, Source};
+pub use translate::{Translation, hosted_in_love, translate};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+}
+
+/// The GLSL that a driver is given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Glsl {
+    V330,
+    V140,
+    V120,
+    Es100,
+    /// GLSL ES 1.00 whose fragment stage has no `highp`.
+    Es100Mediump,
+}
+
+impl Glsl {
+    pub fn version(self) -> &'static str {
+        match self {
+            Glsl::V330 => "330 core",
+            Glsl::V140 => "140",
+            Glsl::V120 => "120",
+            Glsl::Es100 | Glsl::Es100Mediump => "100",
+        }
+    }
+
+    /// Whether it says `in`, `out` and `texture` for `attribute`, `varying` and `texture2D`.
+    pub fn is_modern(self) -> bool {
+        matches!(self, Glsl::V330 | Glsl::V140)
+    }
+
+    pub fn is_es(self) -> bool {
+        matches!(self, Glsl::Es100 | Glsl::Es100Mediump)
+    }
+}

@@ -1,0 +1,332 @@
+//! Finds what a shader declares, in one pass and without running the preprocessor.
+//!
+//! It reads every branch of an `#if` and never fails: judging the code is the driver's job.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::scanner::{Kind, Token, tokenize};
+use super::types::{ValueType, is_sampler};
+
+/// LÖVE's names for GLSL's types.
+const ALIASES: [(&str, &str); 8] = [
+    ("number", "float"),
+    ("Image", "sampler2D"),
+    ("ArrayImage", "sampler2DArray"),
+    ("CubeImage", "samplerCube"),
+    ("VolumeImage", "sampler3D"),
+    ("DepthImage", "sampler2DShadow"),
+    ("DepthArrayImage", "sampler2DArrayShadow"),
+    ("DepthCubeImage", "samplerCubeShadow"),
+];
+/// How far to look for the `]` of an array's size. It keeps the pass linear.
+const LONGEST_ARRAY_SIZE: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Storage {
+    Const,
+    Uniform,
+    Attribute,
+    Varying,
+    In,
+    Out,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Global,
+    Local,
+    /// Of the function with this index.
+    Parameter(usize),
+    /// Of the struct with this index.
+    Field(usize),
+}
+
+/// Positions in these types are indices into [`Outline::tokens`].
+#[derive(Debug, Clone)]
+pub struct Variable<'a> {
+    pub name: &'a str,
+    pub type_name: &'a str,
+    /// The qualifier and its position.
+    pub storage: Option<(Storage, usize)>,
+    pub scope: Scope,
+    pub position: usize,
+    /// What stands between the brackets of an array.
+    pub array: Option<Range<usize>>,
+    /// From the `=` to just before the next `,` or `;`.
+    pub initialiser: Option<Range<usize>>,
+    /// The `;` that ends the declaration, unless it is in the head of a loop.
+    pub semicolon: Option<usize>,
+}
+
+impl Variable<'_> {
+    pub fn is_global(&self, storage: Storage) -> bool {
+        self.scope == Scope::Global && self.storage.is_some_and(|(own, _)| own == storage)
+    }
+}
+
+#[derive(Debug)]
+pub struct Function<'a> {
+    pub name: &'a str,
+    pub returns: &'a str,
+    pub position: usize,
+    pub parameter_types: Vec<&'a str>,
+    /// The opening brace. A prototype has none.
+    pub body: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct Directive<'a> {
+    /// `define`, `extension` and so on.
+    pub name: &'a str,
+    /// The word after that, or nothing.
+    pub subject: &'a str,
+    pub tokens: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Outline<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub variables: Vec<Variable<'a>>,
+    pub functions: Vec<Function<'a>>,
+    /// Each struct's name and its position.
+    pub structs: Vec<(&'a str, usize)>,
+    pub directives: Vec<Directive<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    /// Reads the result of [`super::scanner::clean`].
+    pub fn of(cleaned: &'a str) -> Outline<'a> {
+        let outline = Outline { text: cleaned, tokens: tokenize(cleaned), ..Outline::default() };
+        let mut parser = Parser { outline, types: ALIASES.into(), ..Parser::default() };
+        let mut position = 0;
+        while let Some(token) = parser.outline.tokens.get(position) {
+            position = if token.in_directive { parser.directive(position) } else { parser.code(position) };
+        }
+        parser.outline
+    }
+
+    /// The token at a position, or nothing past the end.
+    pub fn at(&self, position: usize) -> &'a str {
+        self.tokens.get(position).map_or("", |token| token.text)
+    }
+
+    /// The tokens of a range, on one line.
+    pub fn join(&self, range: Range<usize>) -> String {
+        let tokens = &self.tokens[range];
+        let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return String::new() };
+        self.text[first.start..last.start + last.text.len()].replace('\n', " ")
+    }
+
+    pub fn words(&self) -> HashSet<&'a str> {
+        self.tokens.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text).collect()
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Function<'a>> {
+        self.functions.iter().find(|function| function.name == name)
+    }
+
+    pub fn globals(&self, storage: Storage) -> impl Iterator<Item = &Variable<'a>> {
+        self.variables.iter().filter(move |variable| variable.is_global(storage))
+    }
+
+    pub fn defines(&self) -> impl Iterator<Item = &Directive<'a>> {
+        self.directives.iter().filter(|directive| directive.name == "define")
+    }
+
+    /// Every name that is declared at the top level, macros included, with its position.
+    pub fn global_names(&self) -> impl Iterator<Item = (&'a str, usize)> {
+        let variables = self.variables.iter().filter(|variable| variable.scope == Scope::Global);
+        (variables.map(|variable| (variable.name, variable.position)))
+            .chain(self.functions.iter().map(|function| (function.name, function.position)))
+            .chain(self.structs.iter().copied())
+            .chain(self.defines().map(|define| (define.subject, define.tokens.start)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Nesting {
+    braces: usize,
+    parentheses: usize,
+    /// The struct being defined, and the depth of braces round it.
+    structure: Option<(usize, usize)>,
+    /// The function whose head is being read.
+    function: Option<usize>,
+}
+
+/// A declaration that a comma may continue.
+struct Declaration {
+    first_variable: usize,
+    parentheses: usize,
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    outline: Outline<'a>,
+    /// Structs and other names for types, each with the type that it means.
+    types: HashMap<&'a str, &'a str>,
+    nesting: Nesting,
+    /// The nesting at each open `#if`, which its `#else` starts from again.
+    branches: Vec<Nesting>,
+    storage: Option<(Storage, usize)>,
+    /// The qualifier in front of the struct being defined.
+    struct_storage: Option<(Storage, usize)>,
+    declaration: Option<Declaration>,
+}
+
+/// Each step takes the position of a token and returns the next one to look at.
+impl<'a> Parser<'a> {
+    fn directive(&mut self, start: usize) -> usize {
+        let tokens = &self.outline.tokens[start..];
+        let line = &tokens[..tokens.iter().take_while(|token| token.line == tokens[0].line).count()];
+        let [name, subject, body] = [1, 2, 3].map(|index| line.get(index).map_or("", |token| token.text));
+        let end = start + line.len();
+        match name {
+            "if" | "ifdef" | "ifndef" => self.branches.push(self.nesting),
+            "else" | "elif" => self.nesting = self.branches.last().copied().unwrap_or(self.nesting),
+            "endif" => drop(self.branches.pop()),
+            "define" if line.len() == 4 => self.types.extend(self.type_named(body).map(|meant| (subject, meant))),
+            _ => {}
+        }
+        self.outline.directives.push(Directive { name, subject, tokens: start..end });
+        end
+    }
+
+    fn code(&mut self, position: usize) -> usize {
+        let text = self.outline.at(position);
+        match text {
+            "const" => self.storage = Some((Storage::Const, position)),
+            "uniform" | "extern" => self.storage = Some((Storage::Uniform, position)),
+            "attribute" => self.storage = Some((Storage::Attribute, position)),
+            "varying" => self.storage = Some((Storage::Varying, position)),
+            "in" => self.storage = Some((Storage::In, position)),
+            "out" => self.storage = Some((Storage::Out, position)),
+            "struct" => {
+                let name = self.word(position + 1).unwrap_or("");
+                self.nesting.structure = Some((self.outline.structs.len(), self.nesting.braces));
+                self.outline.structs.push((name, position + 1));
+                self.types.insert(name, name);
+                self.struct_storage = self.storage.take();
+            }
+            "(" | ")" | "{" | "}" | "," | ";" => return self.punctuation(position),
+            _ => return self.type_named(text).map_or(position + 1, |type_name| self.typed(type_name, position + 1)),
+        }
+        position + 1
+    }
+
+    fn punctuation(&mut self, position: usize) -> usize {
+        self.storage = None;
+        let symbol = self.outline.at(position);
+        let nesting = &mut self.nesting;
+        match symbol {
+            "(" => nesting.parentheses += 1,
+            ")" => nesting.parentheses = nesting.parentheses.saturating_sub(1),
+            "{" => {
+                nesting.braces += 1;
+                if let Some(function) = nesting.function.take() {
+                    self.outline.functions[function].body = Some(position);
+                }
+            }
+            "}" => {
+                nesting.braces = nesting.braces.saturating_sub(1);
+                let braces = nesting.braces;
+                if let Some((index, _)) = nesting.structure.take_if(|(_, depth)| *depth == braces) {
+                    self.storage = self.struct_storage.take();
+                    return self.typed(self.outline.structs[index].0, position + 1);
+                }
+            }
+            ";" => nesting.function = None,
+            _ => {}
+        }
+        let depth = self.nesting.parentheses;
+        match (symbol, &self.declaration) {
+            (",", Some(open)) if open.parentheses == depth && self.word(position + 1).is_some() => {
+                let first = self.outline.variables[open.first_variable].clone();
+                self.end_initialiser(position);
+                let array = first.array.filter(|size| size.start < first.position);
+                return self.variable(first.type_name, first.storage, array, position + 1);
+            }
+            (";", Some(open)) => {
+                for variable in &mut self.outline.variables[open.first_variable..] {
+                    variable.semicolon = (depth == 0).then_some(position);
+                }
+                self.end_initialiser(position);
+                self.declaration = None;
+            }
+            _ => {}
+        }
+        position + 1
+    }
+
+    /// Reads what follows a type: a function, a variable, or neither, as in a constructor.
+    fn typed(&mut self, type_name: &'a str, after_type: usize) -> usize {
+        let array = self.brackets(after_type);
+        let position = array.as_ref().map_or(after_type, |size| size.end + 1);
+        let in_head = self.nesting.function.filter(|_| self.nesting.parentheses > 0);
+        if let Some(function) = in_head.filter(|_| type_name != "void") {
+            self.outline.functions[function].parameter_types.push(type_name);
+        }
+        let Some(name) = self.word(position) else { return after_type };
+        if self.outline.at(position + 1) == "(" && self.nesting.braces == 0 {
+            self.nesting.function = Some(self.outline.functions.len());
+            let function = Function { name, returns: type_name, position, parameter_types: Vec::new(), body: None };
+            self.outline.functions.push(function);
+            return position + 1;
+        }
+        let (first_variable, parentheses) = (self.outline.variables.len(), self.nesting.parentheses);
+        self.declaration = in_head.is_none().then_some(Declaration { first_variable, parentheses });
+        self.variable(type_name, self.storage, array, position)
+    }
+
+    fn variable(
+        &mut self,
+        type_name: &'a str,
+        storage: Option<(Storage, usize)>,
+        array: Option<Range<usize>>,
+        position: usize,
+    ) -> usize {
+        let own_size = self.brackets(position + 1);
+        let next = own_size.as_ref().map_or(position + 1, |size| size.end + 1);
+        let scope = match self.nesting {
+            Nesting { function: Some(function), .. } => Scope::Parameter(function),
+            Nesting { structure: Some((structure, _)), .. } => Scope::Field(structure),
+            Nesting { braces: 0, .. } => Scope::Global,
+            _ => Scope::Local,
+        };
+        self.outline.variables.push(Variable {
+            name: self.outline.at(position),
+            type_name,
+            storage,
+            scope,
+            position,
+            array: own_size.or(array),
+            initialiser: (self.outline.at(next) == "=").then_some(next..next),
+            semicolon: None,
+        });
+        next
+    }
+
+    fn end_initialiser(&mut self, end: usize) {
+        if let Some(Variable { initialiser: Some(range), .. }) = self.outline.variables.last_mut() {
+            range.end = end;
+        }
+    }
+
+    fn brackets(&self, open: usize) -> Option<Range<usize>> {
+        let in_code = |position: &usize| self.outline.tokens.get(*position).is_some_and(|token| !token.in_directive);
+        let mut ahead = (open + 1..open + LONGEST_ARRAY_SIZE).take_while(in_code);
+        let close = (self.outline.at(open) == "[").then(|| ahead.find(|&at| self.outline.at(at) == "]"))??;
+        Some(open + 1..close)
+    }
+
+    fn word(&self, position: usize) -> Option<&'a str> {
+        let token = self.outline.tokens.get(position)?;
+        (token.kind == Kind::Word && !token.in_directive).then_some(token.text)
+    }
+
+    fn type_named(&self, word: &'a str) -> Option<&'a str> {
+        let is_built_in = word == "void" || ValueType::named(word).is_some() || is_sampler(word);
+        if is_built_in { Some(word) } else { self.types.get(word).copied() }
+    }
+}

@@ -1,0 +1,267 @@
+//! The values of a linked shader's uniforms, and who decides each.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use anyhow::{Result, bail, ensure};
+
+use super::dialects::Dialect;
+use super::interface::Interface;
+use super::types::{Scalar, ValueType};
+use crate::frame::Frame;
+use crate::geometry::Size;
+
+/// Who decides a uniform's value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// Nobody: it keeps its initial value.
+    Nobody,
+    /// The dialect provides it.
+    Engine,
+    /// Its name says what it wants.
+    Name(Quantity),
+    Scene,
+    /// `--set` or the arrow keys, which win over all the others.
+    User,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quantity {
+    Time,
+    Resolution,
+    Mouse,
+}
+
+/// The usual names, in lower case and without underscores or a prefix such as `u_`.
+const USUAL_NAMES: [(Quantity, RangeInclusive<usize>, &str); 3] = [
+    (Quantity::Time, 1..=1, "time t timer globaltime elapsed elapsedtime currenttime totaltime seconds"),
+    (Quantity::Resolution, 2..=3, "resolution res screen screensize screenres screenresolution canvassize windowsize"),
+    (Quantity::Mouse, 2..=4, "mouse mousepos mouseposition mousecoord mousecoords"),
+];
+
+impl Quantity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Quantity::Time => "seconds",
+            Quantity::Resolution => "the canvas's size",
+            Quantity::Mouse => "the mouse in pixels",
+        }
+    }
+
+    fn wanted_by(name: &str, kind: ValueType) -> Option<Quantity> {
+        let name = name.to_lowercase().replace('_', "");
+        let has_name = |usual: &str| {
+            name.strip_suffix(usual).is_some_and(|prefix| match prefix {
+                "" | "u" => true,
+                "i" | "f" | "v" | "uf" | "uv" | "in" | "uni" => usual.len() > 3,
+                _ => false,
+            })
+        };
+        let mut known = USUAL_NAMES.iter().filter(|_| kind.scalar == Scalar::Float && kind.columns == 1);
+        known.find(|(_, rows, names)| rows.contains(&kind.rows) && names.split(' ').any(has_name)).map(|usual| usual.0)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Uniform {
+    /// As `--set` takes it: `tint`, `weights` or `lights[0].colour`.
+    pub name: String,
+    pub kind: ValueType,
+    /// The components of every element that the driver kept. Matrices go column by column.
+    pub values: Vec<f64>,
+    pub owner: Owner,
+    pub range: RangeInclusive<f64>,
+}
+
+impl Uniform {
+    pub fn new(name: String, kind: ValueType, values: Vec<f64>) -> Uniform {
+        Uniform { name, kind, values, owner: Owner::Nobody, range: f64::MIN..=f64::MAX }
+    }
+
+    pub fn setting(&self) -> Setting {
+        Setting { name: self.name.clone(), values: self.values.clone() }
+    }
+
+    /// Shaders declare built-in uniforms with more or fewer components than the engine's.
+    fn fill(&mut self, values: &[f64]) {
+        self.values.iter_mut().zip(values).for_each(|(own, value)| *own = *value);
+    }
+}
+
+/// What became of a [`Setting`] that was not wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Applied {
+    Undeclared,
+    OptimisedAway,
+    Set,
+}
+
+pub struct Uniforms {
+    dialect: &'static Dialect,
+    pub interface: Interface,
+    /// In the order that they were given in.
+    pub all: Vec<Uniform>,
+}
+
+impl Uniforms {
+    pub fn new(dialect: &'static Dialect, interface: Interface, mut all: Vec<Uniform>) -> Uniforms {
+        let any_frame = Frame { size: Size::CANVAS, time: 0.0, mouse: Size::CANVAS.rect().centre() };
+        let by_name: HashMap<_, _> = interface.uniforms.iter().map(|own| (own.name.as_str(), own)).collect();
+        for uniform in &mut all {
+            let declared = by_name.get(root(&uniform.name));
+            if let Some(initial) = declared.and_then(|declared| declared.initial.as_ref()) {
+                uniform.fill(initial);
+            }
+            uniform.owner = match declared {
+                None => Owner::Engine,
+                _ if (dialect.uniform)(&uniform.name, &any_frame, &[]).is_some() => Owner::Engine,
+                Some(declared) if declared.is_array => Owner::Nobody,
+                Some(_) => Quantity::wanted_by(&uniform.name, uniform.kind).map_or(Owner::Nobody, Owner::Name),
+            };
+        }
+        Uniforms { dialect, interface, all }
+    }
+
+    /// Brings the uniforms that follow the frame up to date.
+    pub fn drive(&mut self, frame: &Frame, textures: &[Size]) {
+        let [width, height] = frame.resolution();
+        for uniform in &mut self.all {
+            match uniform.owner {
+                Owner::Engine => {
+                    uniform.fill(&(self.dialect.uniform)(&uniform.name, frame, textures).unwrap_or_default());
+                }
+                Owner::Name(Quantity::Time) => uniform.fill(&[frame.time]),
+                Owner::Name(Quantity::Resolution) => uniform.fill(&[width, height, 1.0]),
+                Owner::Name(Quantity::Mouse) => uniform.fill(&self.dialect.mouse(frame)),
+                Owner::Nobody | Owner::Scene | Owner::User => {}
+            }
+        }
+    }
+
+    /// Sets a value for a scene, unless the user has set it. Returns the value that holds.
+    pub fn send<const N: usize>(&mut self, name: &str, values: [f64; N]) -> [f64; N] {
+        let Some(uniform) = self.all.iter_mut().find(|uniform| uniform.name == name) else { return values };
+        if uniform.owner != Owner::User {
+            uniform.fill(&values);
+            uniform.owner = Owner::Scene;
+        }
+        uniform.values[..].try_into().unwrap_or(values)
+    }
+
+    pub fn set(&mut self, setting: &Setting) -> Result<Applied> {
+        let Setting { name, values } = setting;
+        let element = name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+        let element = element.and_then(|(array, index)| Some((array, index.parse::<usize>().ok()?)));
+        let (path, first) = element.unwrap_or((name, 0));
+        let declared = self.interface.find(root(path));
+        let members = || path.split('.').skip(1).map(root);
+        if let Some(member) = members().find(|member| declared.is_some() && !self.interface.fields.contains(*member)) {
+            bail!("`{}` has no member `{member}`", root(path));
+        }
+        let outer_index = name[root(name).len()..].strip_prefix('[').and_then(|rest| rest.split(']').next());
+        if let (Some(declared), Some(index)) = (declared, outer_index) {
+            let length = if declared.is_array { declared.length.unwrap_or(usize::MAX) } else { 0 };
+            ensure!(index.parse().is_ok_and(|index: usize| index < length), "`{}` has no element {index}", root(name));
+        }
+        let declared = declared.filter(|_| members().next().is_none());
+        let active = self.all.iter_mut().find(|uniform| uniform.name == path);
+        let kind = match (&active, declared) {
+            (Some(uniform), _) => uniform.kind,
+            (None, Some(declared)) => match ValueType::named(&declared.type_name) {
+                Some(kind) => kind,
+                None if declared.type_name == "sampler2D" => bail!("`{name}` is an image; use --texture {name}=FILE"),
+                None => bail!("`{name}` is a struct; set its members one by one, as in {name}.MEMBER=1"),
+            },
+            (None, None) if self.interface.find(root(path)).is_some() => return Ok(Applied::OptimisedAway),
+            (None, None) => return Ok(Applied::Undeclared),
+        };
+
+        let components = kind.components();
+        let kept = active.as_ref().map_or(1, |uniform| uniform.values.len() / components);
+        // A driver may drop the unused end of an array, so trust the declaration where there is one.
+        let length = match declared {
+            Some(declared) if declared.is_array => declared.length.map_or(usize::MAX, |length| length.max(kept)),
+            _ => kept,
+        };
+        let (count, room) = (values.len(), length.saturating_sub(first));
+        if length == 1 {
+            ensure!(room == 1, "`{path}` has no element {first}");
+            ensure!(count == components, "`{name}` is a {kind} and takes {components} value(s), not {count}");
+        }
+        ensure!(count.is_multiple_of(components), "`{name}` takes {components} values for each {kind}, not {count}");
+        ensure!(count / components <= room, "`{name}` takes at most {} values, not {count}", room * components);
+        for &value in values {
+            if let Err(takes) = kind.check(value) {
+                bail!("`{name}` is a {kind} and takes {takes}, not {value}");
+            }
+        }
+        let Some(uniform) = active.filter(|_| first < kept) else { return Ok(Applied::OptimisedAway) };
+        let (least, most) = uniform.range.clone().into_inner();
+        ensure!(values.iter().all(|value| uniform.range.contains(value)), "`{name}` goes from {least} to {most}");
+        uniform.values[first * components..].iter_mut().zip(values).for_each(|(own, value)| *own = *value);
+        uniform.owner = Owner::User;
+        Ok(Applied::Set)
+    }
+
+    /// Every name that [`Uniforms::set`] knows.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let declared = self.interface.uniforms.iter().map(|declared| declared.name.as_str());
+        declared.chain(self.all.iter().map(|uniform| uniform.name.as_str()))
+    }
+}
+
+/// `lights` in `lights[0].colour`.
+pub fn root(name: &str) -> &str {
+    name.split(['[', '.']).next().unwrap_or(name)
+}
+
+/// A value from `--set NAME=V[,V...]`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Setting {
+    pub name: String,
+    pub values: Vec<f64>,
+}
+
+impl Setting {
+    /// The option that gives this setting, ready for a shell.
+    pub fn option(&self) -> String {
+        if self.name.contains('[') { format!("--set \"{self}\"") } else { format!("--set {self}") }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let values: Vec<String> = self.values.iter().map(|&value| format_value(value)).collect();
+        write!(formatter, "{}={}", self.name, values.join(","))
+    }
+}
+
+/// As few digits as give the shader the same value.
+pub fn format_value(value: f64) -> String {
+    if value.fract() == 0.0 { (value + 0.0).to_string() } else { (value as f32).to_string() }
+}
+
+impl FromStr for Setting {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Setting, String> {
+        let (name, values) = text
+            .split_once('=')
+            .filter(|(name, _)| !name.trim().is_empty())
+            .ok_or("expected NAME=VALUE, or NAME=X,Y,Z for a vector")?;
+        let value = |value: &str| match value.trim() {
+            "true" => Ok(1.0),
+            "false" => Ok(0.0),
+            number => parse_finite(number),
+        };
+        Ok(Setting { name: name.trim().into(), values: values.split(',').map(value).collect::<Result<_, _>>()? })
+    }
+}
+
+/// Parses a number that a shader can hold.
+pub fn parse_finite(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|&number: &f64| (number as f32).is_finite());
+    number.ok_or_else(|| format!("`{text}` is not a finite number"))
+}

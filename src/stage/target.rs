@@ -1,0 +1,46 @@
+//! A scene's name, or the path of a shader file.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::scenes::{self, Scene};
+use crate::terminal;
+
+#[derive(Clone)]
+pub enum Target {
+    Scene(&'static Scene),
+    File(PathBuf),
+}
+
+impl Target {
+    /// A scene wins over a file of the same name, which `./name` reaches.
+    pub fn parse(text: OsString) -> Result<Target> {
+        if let Some(scene) = scenes::ALL.iter().find(|scene| text == scene.name) {
+            return Ok(Target::Scene(scene));
+        }
+        let (name, path) = (text.to_string_lossy().into_owned(), PathBuf::from(text));
+        if !path.exists() && !name.contains(['.', '/', '\\']) {
+            let known = scenes::ALL.iter().map(|scene| scene.name);
+            bail!("there is no scene or file named `{name}`; {}", terminal::suggest(&name, known));
+        }
+        Ok(Target::File(path))
+    }
+}
+
+impl Default for Target {
+    fn default() -> Target {
+        Target::Scene(scenes::ALL[0])
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Target::Scene(scene) => formatter.write_str(scene.name),
+            Target::File(path) => path.display().fmt(formatter),
+        }
+    }
+}
