@@ -26,8 +26,10 @@ fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
     use anyhow::{Context as _, bail};
     use glutin::api::egl;
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
-    use glutin::context::NotCurrentContext;
+    use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
     use glutin::display::{Display, GlDisplay};
+
+    use super::ladder::Current;
 
     let devices = ladder.attempt("EGL", || {
         let devices: Vec<_> = egl::device::Device::query_devices()?.collect();
@@ -44,7 +46,9 @@ fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
             }
         })?;
         let make_current = |context| match context {
-            NotCurrentContext::Egl(context) => Ok(context.make_current_surfaceless()?),
+            NotCurrentContext::Egl(context) => {
+                Ok(Current(PossiblyCurrentContext::Egl(context.make_current_surfaceless()?)))
+            }
             _ => bail!("it is not an EGL context"),
         };
         ladder.climb(&config, None, make_current).map(|(context, _)| context)

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
 use glutin::config::Config;
-use glutin::context::{ContextApi, ContextAttributesBuilder, NotCurrentContext, Robustness, Version};
+use glutin::context::{
+    ContextApi, ContextAttributesBuilder, NotCurrentContext, PossiblyCurrentContext, Robustness, Version,
+};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use raw_window_handle::RawWindowHandle;
@@ -21,6 +23,15 @@ pub struct Context {
     pub has_window: bool,
     /// Why each earlier attempt failed.
     pub failures: Vec<String>,
+}
+
+/// A context that stops being current when dropped. EGL's would otherwise stay so, and shut GLX out.
+pub struct Current(pub PossiblyCurrentContext);
+
+impl Drop for Current {
+    fn drop(&mut self) {
+        let _ = self.0.make_not_current_in_place();
+    }
 }
 
 pub struct Ladder {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use glutin::config::{Config, ConfigTemplateBuilder};
-use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
+use glutin::context::NotCurrentContext;
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
@@ -21,7 +21,7 @@ use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::{Fullscreen, WindowId};
 
 use super::input::{Event, Inbox};
-use super::ladder::{Context, Ladder};
+use super::ladder::{Context, Current, Ladder};
 use super::{has_display, panics};
 use crate::geometry::Size;
 use crate::gl::Rung;
@@ -40,7 +40,7 @@ pub struct WindowSettings {
 /// The fields drop in the order that drivers need. The device keeps this alive, so GL objects
 /// always go first.
 struct Parts {
-    context: PossiblyCurrentContext,
+    context: Current,
     surface: Surface<WindowSurface>,
     window: Rc<winit::window::Window>,
     events: Rc<RefCell<EventLoop<()>>>,
@@ -91,7 +91,7 @@ impl Window {
         if let Some(&Event::Resized(size)) = events.iter().rfind(|event| matches!(event, Event::Resized(_))) {
             self.size = size;
             if let Some((width, height)) = NonZero::new(size.width).zip(NonZero::new(size.height)) {
-                self.parts.surface.resize(&self.parts.context, width, height);
+                self.parts.surface.resize(&self.parts.context.0, width, height);
             }
         }
         Ok(events)
@@ -132,7 +132,7 @@ impl Window {
 
     pub fn swap(&self) -> Result<()> {
         self.parts.window.pre_present_notify();
-        self.parts.surface.swap_buffers(&self.parts.context).context(LOST)
+        self.parts.surface.swap_buffers(&self.parts.context.0).context(LOST)
     }
 }
 
@@ -190,7 +190,7 @@ impl Opener {
             let attributes = SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
             // SAFETY: `Parts` keeps the window until the surface is gone.
             let surface = unsafe { config.display().create_window_surface(&config, &attributes) }?;
-            let context = context.make_current(&surface)?;
+            let context = Current(context.make_current(&surface)?);
             Ok(Parts { context, surface, window: window.clone(), events: self.events.clone() })
         };
         let (context, parts) = self.ladder.climb(&config, Some(handle), make_current)?;
@@ -198,7 +198,7 @@ impl Opener {
         // Wayland paces us through redraw events, and its vsync would block while we are hidden.
         let waits = interactive && !matches!(handle, RawWindowHandle::Wayland(_));
         let interval = if waits { SwapInterval::Wait(NonZero::<u32>::MIN) } else { SwapInterval::DontWait };
-        if parts.surface.set_swap_interval(&parts.context, interval).is_err() && waits {
+        if parts.surface.set_swap_interval(&parts.context.0, interval).is_err() && waits {
             terminal::warn("the driver has no vsync, so a timer paces the frames");
         }
         let (has_alpha, is_multisampled) = (config.alpha_size() > 0, config.num_samples() > 0);
