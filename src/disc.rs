@@ -50,9 +50,9 @@ impl Disc {
                 .filter(|(from, to)| from < to)
                 .unwrap_or((right, right));
             let strip = |from: f64, to: f64| Rect::new(from, top, to - from, STRIP_HEIGHT).intersection(area);
-            zones.outside.extend(strip(area.x, left).into_iter().chain(strip(right, area.right())));
-            zones.rim.extend(strip(left, solid_left).into_iter().chain(strip(solid_right, right)));
-            zones.inside.extend(strip(solid_left, solid_right));
+            add(&mut zones.outside, [strip(area.x, left), strip(right, area.right())]);
+            add(&mut zones.rim, [strip(left, solid_left), strip(solid_right, right)]);
+            add(&mut zones.inside, [strip(solid_left, solid_right), None]);
             top += STRIP_HEIGHT;
         }
         zones
@@ -62,5 +62,16 @@ impl Disc {
     fn half_width(self, growth: f64, dy: f64) -> Option<f64> {
         let (radius_x, radius_y) = (self.radius_x + growth, self.radius_y + growth);
         (radius_x > 0.0 && dy < radius_y).then(|| radius_x * (1.0 - (dy / radius_y).powi(2)).sqrt())
+    }
+}
+
+/// Adds one row's strips. Each quad has a cost, so one that continues the strip above joins it.
+fn add(zone: &mut Vec<Rect>, strips: [Option<Rect>; 2]) {
+    for strip in strips.into_iter().flatten() {
+        let continues = |above: &&mut Rect| (above.x, above.width, above.bottom()) == (strip.x, strip.width, strip.y);
+        match zone.iter_mut().rev().take(4).find(continues) {
+            Some(above) => above.height += strip.height,
+            None => zone.push(strip),
+        }
     }
 }

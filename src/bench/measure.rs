@@ -64,7 +64,7 @@ pub fn plan(options: &Options, frames: usize, warmup: usize) -> impl Iterator<It
 pub fn round(screen: &mut Screen, stage: &mut Stage, frames: &[Frame], progress: &ProgressBar) -> Result<Vec<Sample>> {
     let device = screen.renderer.device().clone();
     let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1000.0;
-    let mut timer = Timer::new(&device).filter(|_| std::env::var_os("NOTIMER").is_none());
+    let mut timer = Timer::new(&device);
     let mut samples = Vec::with_capacity(frames.len());
     for frame in frames {
         let start = Instant::now();

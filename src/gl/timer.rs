@@ -34,7 +34,11 @@ impl Timer {
         unsafe { gl.begin_query(glow::TIME_ELAPSED, query) };
         let result = work();
         // SAFETY: as above.
-        unsafe { gl.end_query(glow::TIME_ELAPSED) };
+        unsafe {
+            // A query that ends among the draws can keep a driver off its fast path for them.
+            gl.flush();
+            gl.end_query(glow::TIME_ELAPSED);
+        }
         self.waiting.push_back(query);
         result
     }

@@ -2,6 +2,7 @@
 //! [`crate::love`] to LÖVE.
 
 mod glyphs;
+mod pass;
 mod renderer;
 
 pub use renderer::{Material, Renderer, Surface, link};
@@ -39,6 +40,8 @@ pub enum Hint {
     None,
     /// The shader shows nothing beyond the disc, and keeps the image's alpha inside it.
     ShowsOnly(Disc),
+    /// The shader shows nothing beyond the disc, and changes nothing inside it.
+    ClipsTo(Disc),
     /// A later draw hides the inside of the disc.
     HiddenBy(Disc),
 }

@@ -41,7 +41,7 @@ fn draw(painter: &mut Painter, frame: &Frame) {
     }
     painter.draw(UNDER, under.size.rect(), if over.hides(room) { Hint::HiddenBy(circle) } else { Hint::None });
     painter.with_shader(|painter| {
-        painter.draw(OVER, over.size.rect(), Hint::ShowsOnly(circle));
+        painter.draw(OVER, over.size.rect(), Hint::ClipsTo(circle));
         painter.print("Hello Hello Hello World!", Point::new(40.0, 140.0), Color::rgb(255, 0, 0));
     });
 
