@@ -1,5 +1,7 @@
 // Copies texels. Drivers have fast paths for a shader that does nothing else.
 
+#define QFX_ONLY_COPIES
+
 varying vec2 at;
 
 void main() {

@@ -34,7 +34,13 @@ void main() {
 #ifdef QFX_FRAGMENT
     qfx_Targets[0] = vec4(0.0);
     qfx_main();
+#ifdef QFX_ONLY_COPIES
     qfx_Output = QFX_RESULT;
+#else
+    // An 8-bit canvas clamps anyway. Saying so keeps simple shaders off the 8-bit arithmetic
+    // that Mesa 22 would use for them, which is right only for a plain copy.
+    qfx_Output = clamp(QFX_RESULT, 0.0, 1.0);
+#endif
 #else
     qfx_main();
 #endif

@@ -181,7 +181,7 @@ fn summarise(
     love: Option<love::About>,
     old: Option<&Report>,
 ) -> Result<Report> {
-    let refresh_rate = screen.window().map(|window| window.refresh_rate());
+    let refresh_rate = screen.window().map(|window| window.refresh_rate()).transpose()?;
     let entry = |run: &Run| {
         let timing = Timing::of(&run.ours).context("no frame was timed")?;
         let love = Timing::of(&run.love);

@@ -28,6 +28,10 @@ static FILES: &[(&str, &[u8])] = files![
 
 /// Rounding may move what a pixel samples by this much of a pixel.
 const ROUNDING_REACH: f64 = 1.0 / 4.0;
+/// How many times a case's `max_percent` may be beyond even that. At a planet's limb one pixel
+/// spans many texels, and exact maths differs there from the reference's `asin` in 0.05% of the
+/// pixels. A one-pixel shift is beyond it in over 3%.
+const ROUNDING_OUTLIERS: f64 = 5.0;
 
 fn file(name: &str) -> Result<&'static [u8]> {
     FILES
@@ -90,7 +94,9 @@ impl Case {
         let difference = pair.measure();
         let verdict = if difference.percent_over <= self.max_percent {
             Verdict::Match
-        } else if 100.0 * beyond_rounding(pair) as f64 / difference.pixels as f64 <= self.max_percent {
+        } else if 100.0 * beyond_rounding(pair) as f64 / difference.pixels as f64
+            <= ROUNDING_OUTLIERS * self.max_percent
+        {
             Verdict::Rounding
         } else {
             Verdict::Wrong

@@ -4,12 +4,12 @@ pub mod animation;
 pub mod sketch;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Seek, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
 use crate::files::{self, Output};
 use crate::geometry::Size;
@@ -48,7 +48,7 @@ pub fn load(path: &Path, max_side: u32) -> Result<Picture> {
 /// Whether a file is meant as an image, by its first bytes or else by its name.
 pub fn is_image(path: &Path) -> bool {
     let format = ImageReader::open(path).and_then(ImageReader::with_guessed_format).map(|reader| reader.format());
-    format.is_ok_and(|format| format.is_some()) || image::ImageFormat::from_path(path).is_ok()
+    format.is_ok_and(|format| format.is_some()) || ImageFormat::from_path(path).is_ok()
 }
 
 pub fn decode(bytes: &[u8], max_side: u32) -> Result<Picture> {
@@ -58,7 +58,12 @@ pub fn decode(bytes: &[u8], max_side: u32) -> Result<Picture> {
 fn read(input: impl BufRead + Seek, max_side: u32) -> Result<Picture> {
     const DAMAGED: &str = "it is damaged, or not a PNG, JPEG or BMP file; export it again as PNG";
     let mut reader = ImageReader::new(input).with_guessed_format()?;
-    reader.limits(Limits::default());
+    if reader.format() == Some(ImageFormat::Jpeg) {
+        let mut input = reader.into_inner();
+        ensure!(is_whole_jpeg(&mut input)?, DAMAGED);
+        input.rewind()?;
+        reader = ImageReader::with_format(input, ImageFormat::Jpeg);
+    }
     let mut decoder = reader.into_decoder().context(DAMAGED)?;
     let size = Size::from(decoder.dimensions());
     ensure!(size.pixels() > 0, DAMAGED);
@@ -68,6 +73,22 @@ fn read(input: impl BufRead + Seek, max_side: u32) -> Result<Picture> {
     let mut image = DynamicImage::from_decoder(decoder).context(DAMAGED)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
+}
+
+/// Whether the picture's data has an end marker. The decoder would fill a cut file up with grey.
+fn is_whole_jpeg(input: &mut (impl BufRead + Seek)) -> io::Result<bool> {
+    // Skip the application segments, where a thumbnail has an end marker of its own.
+    let mut segment = [0; 4];
+    input.seek_relative(2)?;
+    while let (Ok(()), [0xff, 0xe0..=0xef, high, low]) = (input.read_exact(&mut segment), segment) {
+        input.seek_relative(i64::from(u16::from_be_bytes([high, low])) - 2)?;
+    }
+    while input.skip_until(0xff)? > 0 {
+        if input.fill_buf()?.first() == Some(&0xd9) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Asks for the memory once in a way that can fail, where the real allocation would abort.

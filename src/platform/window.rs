@@ -106,28 +106,31 @@ impl Window {
         self.parts.window.scale_factor()
     }
 
-    pub fn is_minimised(&self) -> bool {
-        self.size.pixels() == 0 || self.parts.window.is_minimized() == Some(true)
+    pub fn is_minimised(&self) -> Result<bool> {
+        self.ask(|window| self.size.pixels() == 0 || window.is_minimized() == Some(true))
     }
 
     /// The display's frames a second, or 60 if it does not tell.
-    pub fn refresh_rate(&self) -> f64 {
-        let millihertz = self.parts.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        millihertz.filter(|&rate| rate >= 10_000).map_or(60.0, |rate| f64::from(rate) / 1000.0)
+    pub fn refresh_rate(&self) -> Result<f64> {
+        let millihertz = self.ask(|window| window.current_monitor()?.refresh_rate_millihertz())?;
+        Ok(millihertz.filter(|&rate| rate >= 10_000).map_or(60.0, |rate| f64::from(rate) / 1000.0))
     }
 
     /// Asks for an [`Event::Redraw`]. Wayland holds it back while the window cannot be seen.
-    pub fn request_redraw(&self) {
-        self.parts.window.request_redraw();
+    pub fn request_redraw(&self) -> Result<()> {
+        self.ask(|window| window.request_redraw())
     }
 
-    pub fn set_title(&self, title: &str) {
-        self.parts.window.set_title(title);
+    pub fn set_title(&self, title: &str) -> Result<()> {
+        self.ask(|window| window.set_title(title))
     }
 
-    pub fn toggle_fullscreen(&self) {
-        let window = &self.parts.window;
-        window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    pub fn toggle_fullscreen(&self) -> Result<()> {
+        self.ask(|window| window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None))))
+    }
+
+    fn ask<T>(&self, request: impl FnOnce(&winit::window::Window) -> T) -> Result<T> {
+        panics::as_errors(|| Ok(request(&self.parts.window))).context(LOST)
     }
 
     pub fn swap(&self) -> Result<()> {

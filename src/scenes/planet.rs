@@ -35,5 +35,9 @@ pub fn sphere(painter: &mut Painter, frame: &Frame, slot: usize, size: Size, [st
     let area = size.centred_in(frame.size);
     painter.send("start_x", [start_x]);
     painter.send("start_y", [start_y]);
-    painter.with_shader(|painter| painter.draw(slot, area, Hint::ShowsOnly(Disc::inscribed_in(area))));
+    // An odd size puts pixels on the very edge, where `asin` may leave its range and the original
+    // draws a stray line outside the disc.
+    let is_aligned = area.x.fract() == 0.0 && area.y.fract() == 0.0;
+    let hint = if is_aligned { Hint::ShowsOnly(Disc::inscribed_in(area)) } else { Hint::None };
+    painter.with_shader(|painter| painter.draw(slot, area, hint));
 }

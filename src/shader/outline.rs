@@ -135,13 +135,12 @@ impl<'a> Outline<'a> {
         self.directives.iter().filter(|directive| directive.name == "define")
     }
 
-    /// Every name that is declared at the top level, macros included, with its position.
+    /// Every name that is declared at the top level, with its position.
     pub fn global_names(&self) -> impl Iterator<Item = (&'a str, usize)> {
         let variables = self.variables.iter().filter(|variable| variable.scope == Scope::Global);
         (variables.map(|variable| (variable.name, variable.position)))
             .chain(self.functions.iter().map(|function| (function.name, function.position)))
             .chain(self.structs.iter().copied())
-            .chain(self.defines().map(|define| (define.subject, define.tokens.start)))
     }
 }
 
@@ -268,8 +267,9 @@ impl<'a> Parser<'a> {
             self.outline.functions[function].parameter_types.push(type_name);
         }
         let Some(name) = self.word(position) else { return after_type };
-        if self.outline.at(position + 1) == "(" && self.nesting.braces == 0 {
-            self.nesting.function = Some(self.outline.functions.len());
+        if self.outline.at(position + 1) == "(" && self.nesting.parentheses == 0 {
+            // Functions stand at the top level, however `#if` has upset the count of braces.
+            self.nesting = Nesting { function: Some(self.outline.functions.len()), ..Nesting::default() };
             let function = Function { name, returns: type_name, position, parameter_types: Vec::new(), body: None };
             self.outline.functions.push(function);
             return position + 1;

@@ -14,19 +14,26 @@ pub fn trim(prelude: &mut Rewriter, shader: &Outline) {
     let outline = prelude.outline;
     let own_name = |(name, _)| if name == "main" { "qfx_main" } else { name };
     let taken: HashSet<&str> = shader.global_names().map(own_name).collect();
-    let declared: Vec<(&str, usize)> = outline.global_names().collect();
+    // A shader's macro may be built on the variable that it hides, so it displaces only a macro.
+    let macros: HashSet<&str> = shader.defines().map(|define| define.subject).collect();
+    let defines = outline.defines().map(|define| (define.subject, define.tokens.start));
+    let declared: Vec<(&str, usize)> = outline.global_names().chain(defines).collect();
     let mut wanted = shader.words();
     wanted.insert("main");
 
     let mut unused: Vec<(Range<usize>, Option<&str>)> = Vec::new();
     for item in items(outline) {
         let name = declared.iter().find(|(_, position)| item.contains(position)).map(|(name, _)| *name);
-        unused.push((item, name));
+        let is_macro = outline.tokens[item.start].in_directive;
+        if name.is_some_and(|name| taken.contains(name) || (is_macro && macros.contains(name))) {
+            prelude.remove(item);
+        } else {
+            unused.push((item, name));
+        }
     }
     // Keeping one item can make others necessary.
     loop {
-        let is_needed = |name: &str| wanted.contains(name) && !taken.contains(name);
-        let kept: Vec<_> = unused.extract_if(.., |(_, name)| name.is_none_or(is_needed)).collect();
+        let kept: Vec<_> = unused.extract_if(.., |(_, name)| name.is_none_or(|name| wanted.contains(name))).collect();
         if kept.is_empty() {
             break;
         }

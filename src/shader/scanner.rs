@@ -14,7 +14,8 @@ pub fn clean(text: &str) -> String {
     let (mut line_is_blank, mut in_directive) = (true, false);
     let mut rest = text.as_str();
     while let Some(character) = rest.chars().next() {
-        if rest.starts_with("//") {
+        // GameMaker takes its editor's fold marks for comments.
+        if ["//", "#region", "#endregion"].iter().any(|start| rest.starts_with(start)) {
             rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
         } else if let Some(inside) = rest.strip_prefix("/*") {
             let (comment, after) = inside.split_once("*/").unwrap_or((inside, ""));

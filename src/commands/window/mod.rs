@@ -61,16 +61,16 @@ fn play(screen: &mut Screen, player: &mut Player) -> Result<()> {
         }
         if now >= next_survey {
             device.check()?;
-            (is_minimised, period) = (window.is_minimised(), Duration::from_secs_f64(PACE / window.refresh_rate()));
+            (is_minimised, period) = (window.is_minimised()?, Duration::from_secs_f64(PACE / window.refresh_rate()?));
             next_survey = now + SURVEY_INTERVAL;
         }
         if title != player.title() {
             title = player.title();
-            window.set_title(&title);
+            window.set_title(&title)?;
         }
         let wants_frame = (is_stale || player.is_animating()) && !is_requested && !is_occluded && !is_minimised;
         if wants_frame && now >= next_frame {
-            window.request_redraw();
+            window.request_redraw()?;
             is_requested = true;
         }
         let wake = if wants_frame { next_watch.min(next_frame) } else { next_watch };
@@ -80,7 +80,7 @@ fn play(screen: &mut Screen, player: &mut Player) -> Result<()> {
             is_stale |= event != Event::Redraw;
             match event {
                 Event::Close | Event::Key { key: Key::Named(NamedKey::Escape), .. } => return Ok(()),
-                Event::Key { key: Key::Named(NamedKey::F11), repeat: false, .. } => window.toggle_fullscreen(),
+                Event::Key { key: Key::Named(NamedKey::F11), repeat: false, .. } => window.toggle_fullscreen()?,
                 Event::Key { key, shift, repeat } => player.press(key, shift, repeat),
                 Event::Pointer(point) if window.size().pixels() > 0 => {
                     player.point_at(Letterbox::new(player.frame().size, window.size()).to_canvas(point));

@@ -1,0 +1,83 @@
+//! Each mistake gets a message that names it, exit code 2, and leaves the output as it was.
+
+use std::fs;
+
+use crate::support::{Scratch, noise};
+
+#[test]
+fn mistakes_are_named() {
+    let scratch = Scratch::new();
+    scratch.write("cut.png", &fs::read(scratch.path("over.png")).unwrap()[..3000]);
+    image::DynamicImage::from(noise(200, 200, 1)).into_rgb8().save(scratch.path("whole.jpg")).unwrap();
+    scratch.write("cut.jpg", &fs::read(scratch.path("whole.jpg")).unwrap()[..9000]);
+    scratch.write("text.png", "not an image");
+    scratch.save("wide.png", &noise(16385, 1, 1));
+    scratch.write("huge.glsl", " ".repeat((1 << 20) + 1));
+    scratch.write("quotes.glsl", "void main() {\n gl_FragColor = vec4(1.0 − 0.5);\n}");
+    scratch.write("out.png", "precious");
+    for (arguments, cause) in [
+        ("plnet", "did you mean `planet`?"),
+        ("xyzzy", "there are: circle, moon"),
+        ("gone.glsl", "cannot read gone.glsl"),
+        ("huge.glsl", "limit of 1 MiB"),
+        ("/dev/zero", "limit of 1 MiB"),
+        ("over.png", "not a text file"),
+        ("quotes.glsl", "quotes.glsl:2: `−` (U+2212)"),
+        ("--texture gone.png", "gone.png"),
+        ("--texture cut.png", "cut.png: it is damaged"),
+        ("--texture cut.jpg", "cut.jpg: it is damaged"),
+        ("--texture text.png", "text.png: it is damaged"),
+        ("--texture wide.png", "16385x1, and the limit is 16384"),
+        ("--texture over.png --texture under.png", "takes 1 texture(s)"),
+        ("water --texture over.png", "takes 0 texture(s)"),
+        ("--set strat_x=1", "did you mean `start_x`?"),
+        ("circle --set u_Param=1,2", "takes 3 value(s), not 2"),
+        ("water-post --set _MaxIter=0", "from 1 to 256"),
+        ("--set start_x", "NAME=VALUE"),
+        ("--set start_x=nan", "not a finite number"),
+        ("--set start_x=1e39", "not a finite number"),
+        ("--time inf", "not a finite number"),
+        ("--mouse 1,2,3", "two numbers"),
+        ("--size 0x480", "sides from 1 to 16384"),
+        ("--size 99999x1", "sides from 1 to 16384"),
+        ("--fps 0", "expected 0.01"),
+        ("--frames 2", "f%04d.png"),
+        ("--post moon", "not a post effect"),
+        ("--dialect lvoe", "did you mean `love`?"),
+        ("-D A=1//", "without comments"),
+        ("-D 1A", "identifier"),
+    ] {
+        scratch.run(&format!("render {arguments} -o out.png")).fails(cause);
+    }
+    assert_eq!(fs::read(scratch.path("out.png")).unwrap(), b"precious");
+    fs::create_dir(scratch.path("folder.png")).unwrap();
+    for (output, cause) in
+        [("no/such.png", "does not exist"), ("folder.png", "is a folder"), ("x.webp", ".png or .gif")]
+    {
+        scratch.run(&format!("render -o {output}")).fails(cause);
+    }
+}
+
+#[test]
+fn too_little_memory_is_a_message() {
+    let scratch = Scratch::new();
+    // 70 bytes that claim to be a 16000x16000 bitmap.
+    let header = [70, 0, 54, 40, 16000, 16000, 1 | (24 << 16), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0u32];
+    scratch.write("vast.bmp", [b"BM".as_slice(), header.map(u32::to_le_bytes).as_flattened()].concat());
+    for command in
+        ["render --texture vast.bmp -o x.png", "render --size 16000x16000 -o x.png", "compare vast.bmp vast.bmp"]
+    {
+        scratch.shell(&format!("ulimit -v 1500000; LP_NUM_THREADS=1 $Q {command}")).fails("memory");
+    }
+}
+
+#[test]
+fn every_commands_help_has_an_example() {
+    for command in ["", "render", "compare", "verify", "bench", "list", "info"] {
+        Scratch::new()
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .prints("Example")
+            .prints(&format!("\n  quadfx {command}"));
+    }
+}

@@ -1,0 +1,17 @@
+//! Every test but the soak, in one program so that it links once.
+//! A test that needs GL, X, Weston or LÖVE fails without it; `./dev test` installs them.
+
+mod bad_input;
+mod bench;
+mod compare;
+mod desktop;
+mod dialects;
+mod drivers;
+mod love;
+mod properties;
+mod render;
+mod saved_files;
+mod scenes;
+mod support;
+mod uniforms;
+mod window;

@@ -1,0 +1,95 @@
+//! Seeded property tests of our own parsers and maths.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use quadfx::disc::Disc;
+use quadfx::geometry::{Letterbox, Point, Rect, Region, Size};
+use quadfx::shader::interface::Interface;
+use quadfx::shader::scanner::{clean, tokenize, unify_line_ends};
+use quadfx::shader::uniforms::Setting;
+use quadfx::shader::{self, Define, Glsl, Part, Source, dialects, log};
+use quadfx::statistics::Summary;
+
+/// Pieces of GLSL in any order, which reach more of the parser than random characters do.
+fn glsl_soup() -> impl Strategy<Value = String> {
+    let pieces = "\n|\n|\r\n|\r| |\\|\\\n|/*|*/|//|#|#if|#else|#endif|#define|#version|#extension|(|)|{|}|[|]|,|;|;|=|-|.|1|2.5e-|0x1f|\
+        float|vec4|void|mat2|struct|S|uniform|varying|in|out|const|precision|highp|layout|sampler2D|a|b|main|effect|position|mod|\
+        texture|gl_FragColor|float a|uniform vec2 b = vec2(1.0)|struct S {|void main() {|for (int i;|\u{a0}|表|\0";
+    let piece = (prop::sample::select(pieces.split('|').collect::<Vec<_>>()), prop::sample::select(vec![" ", " ", ""]));
+    prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.into_iter().flat_map(<[&str; 2]>::from).collect())
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 400, ..Config::default() })]
+
+    #[test]
+    fn the_scanner_keeps_every_line(text in prop_oneof![glsl_soup(), any::<String>()]) {
+        let cleaned = clean(&text);
+        prop_assert!(cleaned.is_ascii());
+        prop_assert_eq!(cleaned.matches('\n').count(), unify_line_ends(&text).matches('\n').count());
+        for token in tokenize(&cleaned) {
+            prop_assert!(cleaned[token.start..].starts_with(token.text));
+            prop_assert_eq!(cleaned[..token.start].matches('\n').count(), token.line);
+        }
+    }
+
+    #[test]
+    fn translation_never_panics_and_keeps_line_numbers(soup in glsl_soup(), dialect in 0..dialects::ALL.len()) {
+        // The lines in between end any comment, directive or statement that the soup left open.
+        let text = format!("{soup} \n/**/ \n;;;;;;;;;;\nlandmark");
+        let line = unify_line_ends(&text).matches('\n').count();
+        let source = Source::from_text(Part::new("soup", &text), Some(dialects::ALL[dialect])).unwrap();
+        let _ = Interface::of(&source);
+        for glsl in [Glsl::V330, Glsl::Es100Mediump] {
+            let translation = shader::translate(&source, &[], glsl);
+            let code = if source.fragment.is_some() { translation.fragment } else { translation.vertex };
+            prop_assert_eq!(code.text.lines().position(|own| own.contains("landmark")), Some(code.prelude_lines + line));
+        }
+    }
+
+    #[test]
+    fn small_parsers_never_panic(text in "[0-9a-z_=,.:()\\[\\] x×é-]{0,16}") {
+        let _ = (text.parse::<Size>(), text.parse::<Region>(), text.parse::<Setting>(), log::parse_entry(&text));
+        if let Ok(define) = text.parse::<Define>() {
+            prop_assert_eq!(define.directive().lines().count(), 1);
+        }
+    }
+
+    #[test]
+    fn a_printed_setting_gives_the_shader_the_same_values(values in prop::collection::vec(-1e30f32..1e30, 1..5)) {
+        let setting = Setting { name: "a[1].b".into(), values: values.iter().map(|&value| value.into()).collect() };
+        let again: Setting = setting.to_string().parse().unwrap();
+        prop_assert_eq!(again.values.iter().map(|&value| value as f32).collect::<Vec<_>>(), values);
+    }
+
+    #[test]
+    fn a_letterbox_fits_is_centred_and_maps_back(sides in prop::array::uniform4(1..4000u32)) {
+        let (canvas, window) = (Size::new(sides[0], sides[1]), Size::new(sides[2], sides[3]));
+        let letterbox = Letterbox::new(canvas, window);
+        let Rect { x, y, .. } = letterbox.area;
+        prop_assert!(x > -1e-6 && y > -1e-6 && x.min(y) < 1e-6);
+        let (found, wanted) = (letterbox.to_canvas(window.rect().centre()), canvas.rect().centre());
+        prop_assert!((found.x - wanted.x).hypot(found.y - wanted.y) < 1e-6);
+    }
+
+    #[test]
+    fn zones_tile_the_area_and_err_towards_the_rim(
+        (x, y) in (-50.0..150.0, -50.0..150.0),
+        (radius_x, radius_y) in (0.1..120.0, 0.1..120.0),
+        feather in 0.0..9.0,
+    ) {
+        let zones = Disc { centre: Point::new(x, y), radius_x, radius_y, feather }.zones(Rect::new(3.0, 5.0, 61.0, 50.0));
+        for (column, row) in (3..64).flat_map(|column| (5..55).map(move |row| (f64::from(column), f64::from(row)))) {
+            let pixel = Rect::new(column, row, 1.0, 1.0);
+            let hits = [&zones.inside, &zones.rim, &zones.outside].map(|zone| zone.iter().filter(|rect| rect.covers(pixel)).count());
+            let reach = |grown: f64| ((column + 0.5 - x) / (radius_x + grown)).hypot((row + 0.5 - y) / (radius_y + grown));
+            prop_assert!(hits == [0, 1, 0] || (hits == [1, 0, 0] && reach(0.0) < 1.0) || (hits == [0, 0, 1] && reach(feather) > 1.0));
+        }
+    }
+
+    #[test]
+    fn a_summary_is_in_order(samples in prop::collection::vec(0.01..100.0, 1..300)) {
+        let Summary { median_ms, median_interval_ms: [low, high], p95_ms, p99_ms, worst_ms, .. } = Summary::of(samples).unwrap();
+        prop_assert!([low, median_ms, high, worst_ms].is_sorted() && [median_ms, p95_ms, p99_ms, worst_ms].is_sorted());
+    }
+}
