@@ -33,17 +33,25 @@ pub enum Event {
     },
 }
 
-#[derive(Default)]
 pub struct Inbox {
+    window: WindowId,
     pub events: Vec<Event>,
     shift: bool,
+}
+
+impl Inbox {
+    pub fn new(window: WindowId) -> Inbox {
+        Inbox { window, events: Vec::new(), shift: false }
+    }
 }
 
 impl ApplicationHandler for Inbox {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         self.events.extend(match event {
+            // The window of a failed attempt still reports its end.
+            _ if window != self.window => None,
             WindowEvent::CloseRequested | WindowEvent::Destroyed => Some(Event::Close),
             WindowEvent::RedrawRequested => Some(Event::Redraw),
             WindowEvent::Resized(size) => Some(Event::Resized(Size::new(size.width, size.height))),

@@ -86,6 +86,7 @@ impl Window {
 
     /// Waits up to `timeout` for something to happen.
     pub fn events(&mut self, timeout: Duration) -> Result<Vec<Event>> {
+        let timeout = if self.inbox.events.is_empty() { timeout } else { Duration::ZERO };
         pump(&self.parts.events, timeout, &mut self.inbox)?;
         let events = std::mem::take(&mut self.inbox.events);
         if let Some(&Event::Resized(size)) = events.iter().rfind(|event| matches!(event, Event::Resized(_))) {
@@ -164,7 +165,11 @@ impl ApplicationHandler for Opener {
         }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        if let Some((window, _)) = &mut self.opened {
+            window.inbox.window_event(event_loop, id, event);
+        }
+    }
 }
 
 impl Opener {
@@ -205,7 +210,7 @@ impl Opener {
             terminal::warn("the driver has no vsync, so a timer paces the frames");
         }
         let (has_alpha, is_multisampled) = (config.alpha_size() > 0, config.num_samples() > 0);
-        Some((Window { parts, inbox: Inbox::default(), size, has_alpha, is_multisampled }, context))
+        Some((Window { parts, inbox: Inbox::new(window.id()), size, has_alpha, is_multisampled }, context))
     }
 }
 
