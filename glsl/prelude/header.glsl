@@ -4,13 +4,7 @@
 #ifdef GL_OES_standard_derivatives
 #extension GL_OES_standard_derivatives : enable
 #endif
-#ifdef GL_EXT_shader_texture_lod
-#extension GL_EXT_shader_texture_lod : enable
-#endif
 #else
-#ifdef GL_ARB_shader_texture_lod
-#extension GL_ARB_shader_texture_lod : enable
-#endif
 #ifdef GL_ARB_shading_language_packing
 #extension GL_ARB_shading_language_packing : enable
 #endif
@@ -36,6 +30,9 @@ precision highp sampler2D;
 
 // Stands for the macros that WebGL defines and that no shader may define itself, such as GL_ES.
 #define QFX_IN_WEBGL 1
+
+// Stands for textureLod where GLSL lacks it. Our textures have one level.
+#define QFX_ONLY_LEVEL(image, at, level) texture2D(image, at)
 
 // Without a shader's own vertex stage w is 1, and dividing by it is wasted work.
 #if __VERSION__ >= 130 && defined(QFX_DEFAULT_VERTEX)

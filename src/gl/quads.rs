@@ -71,13 +71,23 @@ impl QuadBuffer {
 
     /// Each quad is its top left, bottom left, top right and bottom right corner.
     pub fn draw(&self, quads: &[[Vertex; 4]]) {
+        quads.chunks(QUADS_PER_DRAW).for_each(|batch| self.draw_triangles(batch, batch.len() * 2));
+    }
+
+    /// Draws a quad so that it is interpolated to the last bit as LÖVE's is, which matters to a
+    /// shader that cuts at pixel centres. A driver may take an even number of triangles for
+    /// rectangles and round them otherwise, so an empty one goes along.
+    pub fn draw_like_an_engine(&self, quad: [Vertex; 4]) {
+        self.draw_triangles(&[quad, [quad[0]; 4]], 3);
+    }
+
+    fn draw_triangles(&self, quads: &[[Vertex; 4]], triangles: usize) {
+        assert!(triangles <= 2 * quads.len().min(QUADS_PER_DRAW));
         self.bind();
-        for batch in quads.chunks(QUADS_PER_DRAW) {
-            // SAFETY: the context is current, and the indices stay within the vertices just sent.
-            unsafe {
-                self.device.gl().buffer_data_u8_slice(glow::ARRAY_BUFFER, cast_slice(batch), glow::STREAM_DRAW);
-                self.device.gl().draw_elements(glow::TRIANGLES, batch.len() as i32 * 6, glow::UNSIGNED_SHORT, 0);
-            }
+        // SAFETY: the context is current, and the indices stay within the vertices just sent.
+        unsafe {
+            self.device.gl().buffer_data_u8_slice(glow::ARRAY_BUFFER, cast_slice(quads), glow::STREAM_DRAW);
+            self.device.gl().draw_elements(glow::TRIANGLES, triangles as i32 * 3, glow::UNSIGNED_SHORT, 0);
         }
     }
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Error, Result, ensure};
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::Device;
+use crate::color::Color;
 use crate::geometry::{Size, YAxis};
 use crate::picture::{self, Picture};
 
@@ -37,6 +38,7 @@ pub struct Texture {
     /// Which way v runs in the picture.
     y_axis: YAxis,
     is_opaque: bool,
+    is_bgra: bool,
 }
 
 impl Texture {
@@ -44,10 +46,11 @@ impl Texture {
         if y_axis == YAxis::Up {
             picture::flip_rows(&mut picture);
         }
-        if device.capabilities().bgra {
+        let is_bgra = device.capabilities().bgra;
+        if is_bgra {
             picture.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
         }
-        Texture::allocate(device, picture::size(&picture), Some(&picture), y_axis, sampling)
+        Texture::allocate(device, picture::size(&picture), Some(&picture), y_axis, sampling, is_bgra)
     }
 
     fn allocate(
@@ -56,6 +59,7 @@ impl Texture {
         data: Option<&Picture>,
         y_axis: YAxis,
         sampling: Sampling,
+        is_bgra: bool,
     ) -> Result<Texture> {
         let capabilities = device.capabilities();
         let limit = capabilities.max_side;
@@ -73,7 +77,7 @@ impl Texture {
             Wrap::Mirror => glow::MIRRORED_REPEAT,
         };
         // An unsized format lets the driver store BGRA, which it can present without conversion.
-        let order = if capabilities.bgra { glow::BGRA } else { glow::RGBA };
+        let order = if is_bgra { glow::BGRA } else { glow::RGBA };
         let gl = device.gl();
         // SAFETY: the context is current, and `size` is the size of `data`, at four bytes a pixel.
         let handle = unsafe {
@@ -102,8 +106,14 @@ impl Texture {
             );
             handle
         };
-        let texture =
-            Texture { device: device.clone(), handle, size, y_axis, is_opaque: data.is_some_and(picture::is_opaque) };
+        let texture = Texture {
+            device: device.clone(),
+            handle,
+            size,
+            y_axis,
+            is_opaque: data.is_some_and(picture::is_opaque),
+            is_bgra,
+        };
         device.check().with_context(|| format!("cannot make a {size} texture"))?;
         Ok(texture)
     }
@@ -145,7 +155,16 @@ pub struct Framebuffer {
 impl Framebuffer {
     /// Starts out all zero.
     pub fn new(device: &Device, size: Size, y_axis: YAxis, sampling: Sampling) -> Result<Framebuffer> {
-        let texture = Texture::allocate(device, size, None, y_axis, sampling)?;
+        Framebuffer::over(Texture::allocate(device, size, None, y_axis, sampling, device.capabilities().bgra)?)
+    }
+
+    /// Stored as LÖVE's canvases are. A driver may present it more slowly, and clip for it otherwise.
+    pub fn rgba(device: &Device, size: Size, y_axis: YAxis, sampling: Sampling) -> Result<Framebuffer> {
+        Framebuffer::over(Texture::allocate(device, size, None, y_axis, sampling, false)?)
+    }
+
+    fn over(texture: Texture) -> Result<Framebuffer> {
+        let (device, size) = (texture.device.clone(), texture.size);
         let gl = device.gl();
         // SAFETY: the context is current, and every rung has framebuffer objects.
         let framebuffer = Framebuffer { handle: unsafe { gl.create_framebuffer() }.map_err(Error::msg)?, texture };
@@ -160,7 +179,7 @@ impl Framebuffer {
             status == glow::FRAMEBUFFER_COMPLETE,
             "the driver cannot draw into a {size} RGBA texture (status {status:#06x}); try a smaller --size or another --gl"
         );
-        device.clear(crate::color::Color::TRANSPARENT);
+        device.clear(Color::TRANSPARENT);
         device.check()?;
         Ok(framebuffer)
     }
@@ -175,12 +194,11 @@ impl Framebuffer {
 
     /// The picture, upright and opaque.
     pub fn read(&self) -> Result<Picture> {
-        let Texture { ref device, size, y_axis, .. } = self.texture;
+        let Texture { ref device, size, y_axis, is_bgra, .. } = self.texture;
         picture::ensure_memory(size, 12)?;
         let mut picture = Picture::new(size.width, size.height);
         device.draw_to(Some(self), size);
         // Reading in the order of storage is a plain copy.
-        let is_bgra = device.capabilities().bgra;
         let order = if is_bgra { glow::BGRA } else { glow::RGBA };
         // SAFETY: the context is current, and the picture has four bytes for each pixel read.
         unsafe {

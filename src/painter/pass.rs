@@ -122,7 +122,10 @@ impl<'a> Pass<'a> {
         program.map_or_else(|| self.renderer.plain_program(blends), Ok)?.activate(&[]);
         texture.bind(0);
         self.renderer.device().set_blending(blends);
-        self.renderer.quads.draw(&quads);
+        match quads[..] {
+            [sprite] if is_shaded && blends => self.renderer.quads.draw_like_an_engine(sprite),
+            _ => self.renderer.quads.draw(&quads),
+        }
         Ok(())
     }
 }

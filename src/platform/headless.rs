@@ -9,7 +9,6 @@ use crate::gl::Rung;
 
 pub fn headless(forced: Option<Rung>) -> Result<Context> {
     let mut ladder = Ladder::new(forced)?;
-    #[cfg(all(unix, not(target_os = "macos")))]
     if let Some(context) = on_egl_device(&mut ladder) {
         return Ok(context);
     }
@@ -53,4 +52,9 @@ fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
         };
         ladder.climb(&config, None, make_current).map(|(context, _)| context)
     })
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+fn on_egl_device(_: &mut Ladder) -> Option<Context> {
+    None
 }

@@ -132,9 +132,7 @@ impl<'a> Rewriter<'a> {
                 "texture2DLod" | "texture2DLodEXT" if modern => "textureLod",
                 "texture2DGradEXT" if modern => "textureGrad",
                 "texture" if !modern && is_call => "texture2D",
-                "textureLod" | "texture2DLod" | "texture2DLodEXT" if !modern && is_call => {
-                    if glsl.is_es() && !is_vertex { "texture2DLodEXT" } else { "texture2DLod" }
-                }
+                "textureLod" | "texture2DLod" | "texture2DLodEXT" if !modern && is_call => "QFX_ONLY_LEVEL",
                 number if token.kind == Kind::Number && glsl.is_es() && !number.contains(['x', 'X']) => {
                     number.trim_end_matches(['f', 'F'])
                 }

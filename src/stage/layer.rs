@@ -80,9 +80,12 @@ impl Layer {
         }
         let applied = options.settings.iter().map(|setting| uniforms.set(setting)).collect::<Result<_>>()?;
 
-        let canvas = |sampling| {
-            Framebuffer::new(device, options.size, dialect.y_axis, sampling).context("cannot make the canvas")
-        };
+        // A sprite that is clipped interpolates to LÖVE's last bit only on a canvas like LÖVE's.
+        let is_sprite_file = matches!(target, Target::File(_)) && dialect.subject == Subject::Sprite;
+        let is_clipped = is_sprite_file && !options.size.rect().covers(slots[0].texture.size().rect());
+        let framebuffer = if is_clipped { Framebuffer::rgba } else { Framebuffer::new };
+        let canvas =
+            |sampling| framebuffer(device, options.size, dialect.y_axis, sampling).context("cannot make the canvas");
         let feedback = program.samplers().any(is_feedback).then(|| canvas(Sampling::NEAREST)).transpose()?;
         Ok(Layer {
             target: target.clone(),

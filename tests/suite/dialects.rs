@@ -64,7 +64,7 @@ const ODDITIES: [(&str, &str); 19] = [
     ),
     (
         "a Shadertoy entry point behind a macro",
-        "#define mainImage(o, p) o = vec4(0.2, 0.4, 0.6, 0.0) + 0.0 * texture2D(iChannel0, p)",
+        "#define mainImage(o, p) o = vec4(0.2, 0.4, 0.6, 0.0) + 0.0 * texture2D(iChannel0, p) * textureLod(iChannel0, p, 2.0)",
     ),
     (
         "a main that wraps mainImage",

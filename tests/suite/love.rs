@@ -33,6 +33,8 @@ fn love_shaders_agree_within_one_level() {
         ("half_transparent", "--filter nearest"),
         ("vertex_stage", "--set amount=1"),
         ("vertex_only", ""),
+        ("knife_edge", ""),
+        ("knife_edge", "--size 400x300"),
         ("simplest", "--set tint=1,0.7,0.3,0.6 --size 501x491"),
         ("void_effect", ""),
         ("canvases", ""),
