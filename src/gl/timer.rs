@@ -61,7 +61,8 @@ impl Timer {
         let gl = self.device.gl();
         // SAFETY: the context is current, and on ES timers come from the extension with this name.
         let is_disjoint = self.device.capabilities().rung.is_es() && unsafe { gl.get_parameter_i32(GPU_DISJOINT) } != 0;
-        while let Some(query) = self.waiting.pop_front_if(|query| is_ready(gl, *query)) {
+        while let Some(&query) = self.waiting.front().filter(|&&query| is_ready(gl, query)) {
+            self.waiting.pop_front();
             // SAFETY: the context is current, and the query has ended.
             let nanoseconds = unsafe { gl.get_query_parameter_u32(query, glow::QUERY_RESULT) };
             // Every rung can read 32 bits, which run out after four seconds.

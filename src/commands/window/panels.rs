@@ -37,9 +37,7 @@ impl Panels<'_, '_> {
     /// Long lines wrap, and what does not fit is left out.
     pub fn text(&mut self, text: &str, color: Color) {
         let columns = (((self.area.width - 2.0 * PADDING) / f64::from(GLYPH_WIDTH)) as usize).max(1);
-        let wrap =
-            |line: &str| line.chars().collect::<Vec<_>>().chunks(columns).map(String::from_iter).collect::<Vec<_>>();
-        let lines: Vec<String> = text.lines().flat_map(wrap).take(self.free_lines()).collect();
+        let lines: Vec<String> = text.lines().flat_map(|line| wrap(line, columns)).take(self.free_lines()).collect();
         let Some(longest) = lines.iter().map(|line| line.chars().count()).max() else { return };
         let at = self.open(longest as f64 * f64::from(GLYPH_WIDTH), lines.len() as f64 * LINE);
         for (index, line) in lines.iter().enumerate() {
@@ -67,4 +65,17 @@ impl Panels<'_, '_> {
         self.area = Rect { y: panel.bottom(), height: self.area.bottom() - panel.bottom(), ..self.area };
         Point::new(panel.x + PADDING, panel.y + PADDING)
     }
+}
+
+/// Breaks after a space where there is one.
+fn wrap(line: &str, columns: usize) -> Vec<String> {
+    let mut rest = &line.chars().collect::<Vec<_>>()[..];
+    let mut lines = Vec::new();
+    while rest.len() > columns {
+        let length = rest[..columns].iter().rposition(|&character| character == ' ').map_or(columns, |space| space + 1);
+        lines.push(String::from_iter(&rest[..length]));
+        rest = &rest[length..];
+    }
+    lines.push(String::from_iter(rest));
+    lines
 }
