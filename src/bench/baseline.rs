@@ -9,9 +9,13 @@ use crate::statistics::sorted;
 /// No change below these counts, however quiet the baseline was.
 const LEAST_NOISE: f64 = 0.10;
 const LEAST_NOISE_MS: f64 = 0.02;
+/// What slows an empty frame slows the drawing of a full one as well as its showing.
+const DRIFT_WEIGHT: f64 = 2.0;
 
 /// A result is slower only if even its best round is, and faster only if even its worst is.
-pub fn compare(old: &Timing, new: &Timing) -> Change {
+///
+/// `drift_ms` is how much an empty frame has changed, which is the machine's doing.
+pub fn compare(old: &Timing, new: &Timing, drift_ms: f64) -> Change {
     let old_median_ms = old.frame.median_ms;
     let old_rounds = sorted(old.round_medians_ms.iter().copied());
     // One round at each end may have been disturbed.
@@ -19,7 +23,8 @@ pub fn compare(old: &Timing, new: &Timing) -> Change {
         [_, low, .., high, _] | [low, .., high] => high / low - 1.0,
         _ => 0.0,
     };
-    let noise = spread.max(LEAST_NOISE).max(LEAST_NOISE_MS / old_median_ms);
+    let noise =
+        spread.max(LEAST_NOISE).max(LEAST_NOISE_MS / old_median_ms) + DRIFT_WEIGHT * drift_ms.abs() / old_median_ms;
     let all_rounds =
         |test: &dyn Fn(f64) -> bool| new.round_medians_ms.iter().all(|median| test(median / old_median_ms));
     let verdict = if all_rounds(&|ratio| ratio > 1.0 + noise) {

@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
+use crate::color::Color;
 use crate::frame::Frame;
-use crate::gl::Timer;
+use crate::geometry::Size;
+use crate::gl::{Device, Timer};
 use crate::interrupt;
 use crate::platform::{Event, Key, NamedKey};
+use crate::scenes::Scene;
 use crate::screen::Screen;
-use crate::stage::{Options, Stage};
+use crate::stage::{Options, Stage, Target};
 use crate::statistics;
 
 /// Taking turns spreads a passing disturbance over all targets, and over both engines.
@@ -32,6 +35,16 @@ pub struct Sample {
 #[derive(Debug, Clone, Default)]
 pub struct Series {
     pub rounds: Vec<Vec<Sample>>,
+}
+
+/// All that was measured for one target.
+#[derive(Debug, Clone, Default)]
+pub struct Run {
+    pub target: String,
+    pub ours: Series,
+    pub love: Series,
+    /// A few empty frames after each of our rounds.
+    pub empty: Series,
 }
 
 impl Series {
@@ -85,6 +98,16 @@ pub fn round(screen: &mut Screen, stage: &mut Stage, frames: &[Frame], progress:
     }
     device.check()?;
     Ok(samples)
+}
+
+/// A stage that only clears its canvas, so that its frames show what state the machine is in.
+pub fn empty_stage(device: &Device, canvas: Size) -> Result<Stage> {
+    static EMPTY: Scene = Scene {
+        shader: &[("nothing", "void main() {}")],
+        draw: |painter, _| painter.clear(Color::BLACK),
+        ..Scene::BLANK
+    };
+    Stage::load(device, &Target::Scene(&EMPTY), &Options { size: canvas, ..Options::parse([])? })
 }
 
 /// Waits a moment for the desktop to ask for a first frame.

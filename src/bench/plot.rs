@@ -1,7 +1,6 @@
 //! A picture of every frame's time, one panel for each target.
 
-use super::measure::Series;
-use super::tables::Run;
+use super::measure::{Run, Series};
 use crate::color::Color;
 use crate::font::{GLYPH_WIDTH, LINE_HEIGHT};
 use crate::geometry::{Region, Size};

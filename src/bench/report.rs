@@ -43,6 +43,8 @@ pub struct Entry {
     pub target: String,
     #[serde(flatten)]
     pub timing: Timing,
+    /// The median of frames that showed an empty canvas, timed between the rounds.
+    pub empty_frame_ms: f64,
     pub looks_locked_to_refresh: bool,
     pub love: Option<Timing>,
     /// LÖVE's median frame time over ours.

@@ -4,21 +4,13 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::measure::Series;
+use super::measure::Run;
 use super::report::{Entry, Report, Trend};
 use crate::statistics::{self, Summary};
 use crate::terminal::table;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const BINS: usize = 32;
-
-/// One target's samples.
-#[derive(Debug, Clone, Default)]
-pub struct Run {
-    pub target: String,
-    pub ours: Series,
-    pub love: Series,
-}
 
 pub fn text(report: &Report, runs: &[Run]) -> String {
     let settings = &report.settings;

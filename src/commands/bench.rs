@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
+use indicatif::ProgressBar;
 
 use super::{Engine, GlOption, Outcome};
-use crate::bench::measure::{self, Sample};
+use crate::bench::measure::{self, Run, Sample};
 use crate::bench::report::{self, Entry, Report, Settings, Timing, Trend};
-use crate::bench::tables::{self, Run};
+use crate::bench::tables;
 use crate::bench::{baseline, plot};
 use crate::files::Output;
 use crate::geometry::Size;
@@ -20,6 +21,7 @@ use crate::{love, scenes, terminal};
 
 /// A busy moment can slow a whole run, so a slowdown must show this many times to count.
 const ATTEMPTS: usize = 3;
+const EMPTY_FRAMES: usize = 20;
 
 /// Measure frame times, with vsync off and every frame finished
 #[derive(Args)]
@@ -150,12 +152,14 @@ fn measure_all(
     let progress = terminal::progress("measuring", plan().map(|frames| frames.len() * stages.len()).sum());
     let mut runs: Vec<Run> =
         stages.iter().map(|stage| Run { target: stage.layers[0].target.to_string(), ..Run::default() }).collect();
-    let mut love = None;
+    let (mut love, mut empty) = (None, measure::empty_stage(screen.renderer.device(), options.size)?);
     for frames in plan() {
         for (stage, run) in stages.iter_mut().zip(&mut runs) {
             let start = Instant::now();
             run.ours.rounds.push(measure::round(screen, stage, &frames, &progress)?.split_off(warmup));
             let took = start.elapsed();
+            let few = &frames[..frames.len().min(EMPTY_FRAMES)];
+            run.empty.rounds.push(measure::round(screen, &mut empty, few, &ProgressBar::hidden())?);
             if arguments.engine.is_some() {
                 let window = screen.window().map(|window| window.size());
                 let (times, about) = love::Game::new(stage, options, &frames, window)?.time(took)?;
@@ -184,13 +188,16 @@ fn summarise(
     let refresh_rate = screen.window().map(|window| window.refresh_rate()).transpose()?;
     let entry = |run: &Run| {
         let timing = Timing::of(&run.ours).context("no frame was timed")?;
-        let love = Timing::of(&run.love);
+        let (love, empty_frame_ms) =
+            (Timing::of(&run.love), Timing::of(&run.empty).map_or(0.0, |empty| empty.frame.median_ms));
         let saved = old.and_then(|old| old.results.iter().find(|entry| entry.target == run.target));
         Ok(Entry {
             target: run.target.clone(),
             looks_locked_to_refresh: refresh_rate.is_some_and(|rate| timing.looks_locked_to(rate)),
             love_ratio: love.as_ref().map(|love| love.frame.median_ms / timing.frame.median_ms),
-            baseline: saved.map(|saved| baseline::compare(&saved.timing, &timing)),
+            baseline: saved
+                .map(|saved| baseline::compare(&saved.timing, &timing, empty_frame_ms - saved.empty_frame_ms)),
+            empty_frame_ms,
             love,
             timing,
         })

@@ -32,13 +32,15 @@ fn statistics_of_known_samples() {
 
 #[test]
 fn only_a_change_beyond_noise_counts() {
-    let verdict = |old, new| baseline::compare(&timing(old), &timing(new)).verdict;
+    let verdict = |old, new| baseline::compare(&timing(old), &timing(new), 0.0).verdict;
     let quiet = [2.0, 2.02, 1.98, 2.01, 3.5];
     assert_eq!(verdict(quiet, [2.3; 5]), Trend::Slower);
     assert_eq!(verdict(quiet, [2.1; 5]), Trend::Same);
     assert_eq!(verdict(quiet, [3.0, 3.0, 2.0, 3.0, 3.0]), Trend::Same);
     assert_eq!(verdict(quiet, [1.7; 5]), Trend::Faster);
     assert_eq!(verdict([1.6, 1.7, 2.0, 2.3, 2.4], [2.3; 5]), Trend::Same);
+    let on_a_slower_machine = |new| baseline::compare(&timing(quiet), &timing(new), 0.3).verdict;
+    assert_eq!([[2.5; 5], [3.0; 5]].map(on_a_slower_machine), [Trend::Same, Trend::Slower]);
 }
 
 #[test]
