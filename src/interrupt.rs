@@ -14,6 +14,8 @@ static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 pub fn install() -> Result<()> {
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_default(signal, NOTHING_TO_REMOVE.clone())?;
+        // A second signal does not wait for a frame that never ends.
+        flag::register_conditional_default(signal, REQUESTED.clone())?;
         flag::register(signal, REQUESTED.clone())?;
     }
     Ok(())

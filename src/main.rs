@@ -1,11 +1,10 @@
 use std::process::ExitCode;
 
-use clap::Parser;
 use quadfx::commands::{CommandLine, Outcome};
 use quadfx::{interrupt, terminal};
 
 fn main() -> ExitCode {
-    match interrupt::install().and_then(|()| CommandLine::parse().run()) {
+    match interrupt::install().and_then(|()| CommandLine::read()?.run()) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Worse) => ExitCode::from(1),
         Err(error) => {

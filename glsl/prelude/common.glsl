@@ -5,6 +5,10 @@
 // gl_FragColor and gl_FragData are written here, and the first one is shown.
 vec4 qfx_Targets[QFX_TARGETS];
 
+// An 8-bit canvas clamps anyway. Saying so keeps simple shaders off the 8-bit arithmetic that
+// Mesa 22 would use for them, which is right only for a plain copy.
+vec4 qfx_saturate(vec4 color) { return clamp(color, 0.0, 1.0); }
+
 // A 16-bit float overflows when it squares 256, which a distance in pixels soon does.
 #if defined(QFX_MEDIUMP) && defined(QFX_FRAGMENT)
 float qfx_length(float v) { return abs(v); }
@@ -29,7 +33,7 @@ float qfx_length(vec4 v) { return qfx_length(vec2(qfx_length(v.xy), qfx_length(v
 
 #pragma shader
 
-// qfx_main is the shader's own main, or else the dialect's.
+// qfx_main is the shader's own main, or the dialect's way to its entry point.
 void main() {
 #ifdef QFX_FRAGMENT
     qfx_Targets[0] = vec4(0.0);
@@ -37,9 +41,7 @@ void main() {
 #ifdef QFX_ONLY_COPIES
     qfx_Output = QFX_RESULT;
 #else
-    // An 8-bit canvas clamps anyway. Saying so keeps simple shaders off the 8-bit arithmetic
-    // that Mesa 22 would use for them, which is right only for a plain copy.
-    qfx_Output = clamp(QFX_RESULT, 0.0, 1.0);
+    qfx_Output = qfx_saturate(QFX_RESULT);
 #endif
 #else
     qfx_main();

@@ -9,6 +9,9 @@
 #define extern uniform
 #define number float
 #define Image sampler2D
+#define ArrayImage sampler2DArray
+#define CubeImage samplerCube
+#define VolumeImage sampler3D
 #define LOVE_HIGHP_OR_MEDIUMP
 
 uniform QFX_SHARED vec4 love_ScreenSize;

@@ -108,6 +108,11 @@ impl Timing {
 }
 
 impl Report {
+    /// `./a.glsl` is `a.glsl`.
+    pub fn entry(&self, target: &str) -> Option<&Entry> {
+        self.results.iter().find(|entry| entry.target.trim_start_matches("./") == target.trim_start_matches("./"))
+    }
+
     pub fn read(path: &Path) -> Result<Report> {
         #[derive(Deserialize)]
         struct Header {

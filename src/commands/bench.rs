@@ -99,7 +99,9 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     };
     let mut attempt = || {
         let (runs, love) = measure_all(&arguments, &mut screen, &mut stages)?;
-        anyhow::Ok((summarise(&arguments, &mut screen, &runs, love, old.as_ref())?, runs))
+        let mut report = summarise(&arguments, &mut screen, &runs, love)?;
+        old.iter().for_each(|old| baseline::apply(old, &mut report));
+        anyhow::Ok((report, runs))
     };
     let (mut report, mut runs) = attempt()?;
     for _ in 1..ATTEMPTS {
@@ -120,8 +122,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
 /// A gate that compares nothing would always pass.
 fn check_overlap(old: &Report, targets: &[Target]) -> Result<()> {
     let saved: Vec<&str> = old.results.iter().map(|entry| entry.target.as_str()).collect();
-    let missing: Vec<String> =
-        targets.iter().map(Target::to_string).filter(|name| !saved.contains(&name.as_str())).collect();
+    let missing: Vec<String> = targets.iter().map(Target::to_string).filter(|name| old.entry(name).is_none()).collect();
     ensure!(missing.len() < targets.len(), "the baseline has none of these targets; it has: {}", saved.join(", "));
     missing.iter().for_each(|name| terminal::warn(&format!("the baseline has no result for {name}")));
     Ok(())
@@ -178,25 +179,18 @@ fn measure_all(
     Ok((runs, love))
 }
 
-fn summarise(
-    arguments: &Arguments,
-    screen: &mut Screen,
-    runs: &[Run],
-    love: Option<love::About>,
-    old: Option<&Report>,
-) -> Result<Report> {
+fn summarise(arguments: &Arguments, screen: &mut Screen, runs: &[Run], love: Option<love::About>) -> Result<Report> {
     let refresh_rate = screen.window().map(|window| window.refresh_rate()).transpose()?;
     let entry = |run: &Run| {
         let timing = Timing::of(&run.ours).context("no frame was timed")?;
         let (love, empty_frame_ms) =
             (Timing::of(&run.love), Timing::of(&run.empty).map_or(0.0, |empty| empty.frame.median_ms));
-        let saved = old.and_then(|old| old.results.iter().find(|entry| entry.target == run.target));
+
         Ok(Entry {
             target: run.target.clone(),
             looks_locked_to_refresh: refresh_rate.is_some_and(|rate| timing.looks_locked_to(rate)),
             love_ratio: love.as_ref().map(|love| love.frame.median_ms / timing.frame.median_ms),
-            baseline: saved
-                .map(|saved| baseline::compare(&saved.timing, &timing, empty_frame_ms - saved.empty_frame_ms)),
+            baseline: None,
             empty_frame_ms,
             love,
             timing,

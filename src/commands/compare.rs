@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde::Serialize;
 
@@ -10,10 +10,13 @@ use super::{Engine, GlOption, Outcome, number_between};
 use crate::compare::cause::{self, Cause};
 use crate::compare::moment::{self, Capture, Span};
 use crate::compare::{Difference, Pair, screenshot, sheet};
+use crate::frame::Frame;
 use crate::geometry::{Region, Size};
 use crate::picture::{self, Picture, PngFile};
 use crate::stage::{Options, Stage, Target};
 use crate::{love, terminal};
+
+const NO_CAUSE: &str = "none of the usual ones; --diff FILE shows where, and a JPEG needs a higher --tolerance";
 
 /// Compare a target or an image with another image, or with the installed LÖVE
 #[derive(Args)]
@@ -90,8 +93,12 @@ struct Report<'a> {
 pub fn run(arguments: Arguments) -> Result<Outcome> {
     let Arguments { tolerance, max_percent, .. } = arguments;
     let a = Path::new(&arguments.a);
-    let is_scene = matches!(Target::parse(arguments.a.clone()), Ok(Target::Scene(_)));
-    let sides = if !is_scene && picture::is_image(a) { two_images(a, &arguments)? } else { draw_target(&arguments)? };
+    let is_scene = |path: &Path| matches!(Target::parse(path.into()), Ok(Target::Scene(_)));
+    if let Some(b) = arguments.b.as_ref().filter(|b| is_scene(b) && !b.exists()) {
+        bail!("B must be an image; put the scene first, as in `quadfx compare {} capture.png`", b.display());
+    }
+    let sides =
+        if !is_scene(a) && picture::is_image(a) { two_images(a, &arguments)? } else { draw_target(&arguments)? };
     let sheet_file = arguments.diff.as_deref().map(PngFile::create).transpose()?;
 
     let pair = Pair { ours: &sides.ours, theirs: &sides.theirs, tolerance, ignored: &arguments.ignore };
@@ -163,7 +170,7 @@ fn draw_target(arguments: &Arguments) -> Result<Sides> {
         // A post effect moves in its own time.
         let scene = Some(stage.layers[0].scene).filter(|_| options.posts.is_empty());
         let (period, step_rate) = scene.map_or((None, None), |scene| ((scene.period)(frame.size), scene.step_rate));
-        let distance = |time| Ok(capture.distance(&stage.picture(&renderer, &crate::frame::Frame { time, ..frame })?));
+        let distance = |time| Ok(capture.distance(&stage.picture(&renderer, &Frame { time, ..frame })?));
         frame.time = moment::find(span, period, step_rate, distance)?;
     }
     let mut ours = stage.picture(&renderer, &frame)?;
@@ -195,12 +202,7 @@ fn text(report: &Report) -> String {
         ),
         ("PSNR", Some(difference.psnr_db.map_or("infinite".into(), |psnr| format!("{psnr:.1} dB")))),
         ("box (X,Y,W,H)", difference.bounds.map(|bounds| bounds.to_string())),
-        (
-            "cause",
-            (!same).then(|| {
-                report.explanation.clone().unwrap_or("none of the usual ones; --diff FILE shows where".into())
-            }),
-        ),
+        ("cause", (!same).then(|| report.explanation.clone().unwrap_or(NO_CAUSE.into()))),
     ];
     let rows: Vec<_> = facts.into_iter().filter_map(|(name, value)| Some(vec![format!("  {name}"), value?])).collect();
     format!(

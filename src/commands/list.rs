@@ -16,7 +16,7 @@ pub fn run() -> Result<()> {
 
 fn describe(scene: &Scene) -> Result<String> {
     let source = scene.source()?;
-    let interface = Interface::of(&source)?;
+    let interface = Interface::of(&source, &[]);
     let declared = interface.uniforms.iter().filter_map(|declared| {
         let kind = ValueType::named(&declared.type_name)?;
         Some(Uniform::new(declared.name.clone(), kind, vec![0.0; kind.components()]))

@@ -8,9 +8,9 @@ mod render;
 mod verify;
 mod window;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::gl::Rung;
 use crate::painter::Renderer;
@@ -64,6 +64,25 @@ impl Outcome {
 }
 
 impl CommandLine {
+    /// Like clap's `parse`, but it sees when the command is misplaced, mistyped or left out.
+    pub fn read() -> Result<CommandLine> {
+        let error = match CommandLine::try_parse() {
+            Err(error) if error.use_stderr() => error,
+            parsed => return Ok(parsed.unwrap_or_else(|help| help.exit())),
+        };
+        let definition = CommandLine::command();
+        let commands = || definition.get_subcommands().map(clap::Command::get_name);
+        let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+        let position = words.iter().position(|word| commands().any(|command| command == word));
+        match (position, commands().find(|command| strsim::osa_distance(command, &words[0]) == 1)) {
+            (Some(0), _) => error.exit(),
+            (Some(later), _) => bail!("put the command first, and its options after it: quadfx {} ...", words[later]),
+            (None, Some(command)) => bail!("there is no command `{}`; did you mean `{command}`?", words[0]),
+            _ if words.iter().any(|word| word == "-o") => bail!("a window saves no file; use `quadfx render` with -o"),
+            _ => error.exit(),
+        }
+    }
+
     pub fn run(self) -> Result<Outcome> {
         match self.command {
             None => window::run(self.window).map(|()| Outcome::Fine),

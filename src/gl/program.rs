@@ -49,6 +49,8 @@ pub struct Program {
     /// Each uniform that holds numbers, with the values that the driver has now.
     uniforms: RefCell<Vec<(glow::UniformLocation, Uniform)>>,
     samplers: Vec<(glow::UniformLocation, String)>,
+    /// Whether it reads a sampler that is not for a plain 2D image.
+    pub has_odd_sampler: bool,
 }
 
 impl Program {
@@ -58,8 +60,13 @@ impl Program {
         // SAFETY: the context is current. Names are GLSL identifiers, so they hold no NUL.
         unsafe {
             let handle = gl.create_program().map_err(|log| failure(None, log))?;
-            let mut program =
-                Program { device: device.clone(), handle, uniforms: RefCell::default(), samplers: Vec::new() };
+            let mut program = Program {
+                device: device.clone(),
+                handle,
+                uniforms: RefCell::default(),
+                samplers: Vec::new(),
+                has_odd_sampler: false,
+            };
             for (stage, kind, code) in [
                 (Stage::Fragment, glow::FRAGMENT_SHADER, &translation.fragment),
                 (Stage::Vertex, glow::VERTEX_SHADER, &translation.vertex),
@@ -102,6 +109,7 @@ impl Program {
             }
             let kind =
                 TYPES.iter().find(|(code, _)| *code == active.utype).and_then(|(_, name)| ValueType::named(name));
+            self.has_odd_sampler |= kind.is_none();
             let (Some(kind), Some(location)) = (kind, locate(name)) else { continue };
             let initial = elements.flat_map(|(location, _)| {
                 let mut components = [0.0; 16];

@@ -12,7 +12,7 @@ use crate::geometry::{Size, YAxis};
 use crate::gl::{Filter, Wrap};
 use crate::painter::Call;
 use crate::picture;
-use crate::shader::dialects::{LOVE, Subject};
+use crate::shader::dialects::Subject;
 use crate::shader::uniforms::Owner;
 use crate::shader::{self, hosted_in_love};
 use crate::stage::{Layer, Options, Stage, Target};
@@ -22,7 +22,7 @@ pub fn check(stage: &Stage) -> Result<()> {
     let layer = &stage.layers[0];
     ensure!(stage.layers.len() == 1, "--engine love draws one target; leave out --post");
     if let Target::File(_) = layer.target
-        && !std::ptr::eq(layer.source.dialect, &LOVE)
+        && !layer.source.dialect.is_love()
     {
         let (target, title) = (&layer.target, layer.source.dialect.title);
         bail!("{target} is a {title} shader, and --engine love takes LÖVE shaders and the bundled scenes");
@@ -49,7 +49,7 @@ pub fn write(
     let mut files: Vec<&dyn Display> = vec![&"program"];
     for (stage, file) in &[(shader::Stage::Fragment, "pixel.glsl"), (shader::Stage::Vertex, "vertex.glsl")] {
         // Another dialect's host brings the vertex stage with it.
-        let is_wanted = *stage == shader::Stage::Fragment || std::ptr::eq(dialect, &LOVE);
+        let is_wanted = *stage == shader::Stage::Fragment || dialect.is_love();
         if is_wanted && layer.source.part(*stage).is_some() {
             let text =
                 hosted_in_love(&layer.source, *stage, &options.defines).context("LÖVE cannot run this dialect")?;
@@ -101,7 +101,7 @@ impl Lines {
                 self.line(&[&"clear", &red, &green, &blue, &alpha])
             }
             Call::Shader(all_values) => {
-                let is_love = std::ptr::eq(layer.source.dialect, &LOVE);
+                let is_love = layer.source.dialect.is_love();
                 for ((uniform, values), sent) in layer.uniforms.all.iter().zip(all_values).zip(sent) {
                     // LÖVE fills in its own built-in uniforms and initial values.
                     let is_loves = uniform.owner == Owner::Nobody || (is_love && uniform.owner == Owner::Engine);

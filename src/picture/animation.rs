@@ -113,7 +113,10 @@ impl Numbering {
     fn parse(path: &Path) -> Option<Numbering> {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(percent, _)| {
-            let (digits, after) = name[percent + 1..].split_once('d')?;
+            // `50%done.png` is a plain name.
+            let (digits, after) = name[percent + 1..]
+                .split_once('d')
+                .filter(|(digits, after)| !(digits.is_empty() && after.starts_with(char::is_alphabetic)))?;
             let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
             Some(Numbering { pattern: path.into(), before: name[..percent].into(), digits, after: after.into() })
         })

@@ -5,7 +5,7 @@ pub mod sketch;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -113,16 +113,18 @@ pub fn write_png(picture: &Picture, writer: impl Write) -> Result<()> {
 }
 
 /// A PNG file whose destination is known to be writable before its picture exists.
-pub struct PngFile(Output);
+pub struct PngFile(PathBuf);
 
 impl PngFile {
     pub fn create(path: &Path) -> Result<PngFile> {
         ensure!(files::has_extension(path, "png"), "cannot write {}: give a name that ends in .png", path.display());
-        Output::create(path).map(PngFile)
+        // Only a trial: Ctrl-C need not wait for a temporary file while the picture is made.
+        Output::create(path).map(|_| PngFile(path.into()))
     }
 
     pub fn save(self, picture: &Picture) -> Result<()> {
-        self.0.write(|writer| write_png(picture, writer))?;
-        self.0.commit()
+        let output = Output::create(&self.0)?;
+        output.write(|writer| write_png(picture, writer))?;
+        output.commit()
     }
 }

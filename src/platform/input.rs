@@ -73,8 +73,8 @@ impl ApplicationHandler for Inbox {
 fn key(event: &KeyEvent) -> Option<Key> {
     use KeyCode::*;
     // On some layouts the number row types other characters.
-    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
-    let digit = ('1'..).zip(digits).find(|(_, code)| event.physical_key == PhysicalKey::Code(*code));
+    let digits = [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+    let digit = ('0'..).zip(digits).find(|(_, code)| event.physical_key == PhysicalKey::Code(*code));
     match (&event.logical_key, digit) {
         (_, Some((digit, _))) => Some(Key::Character(digit)),
         (keyboard::Key::Named(name), _) => Some(Key::Named(*name)),

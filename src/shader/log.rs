@@ -59,9 +59,10 @@ pub fn explain(log: &str, stage: Option<Stage>, source: &Source, translation: &T
             None => _ = write!(text, "\n{file}: {message}"),
         }
     }
-    if glsl.is_es() && source.dialect.webgl_version.is_none() {
+    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| log.contains(phrase));
+    if glsl.is_es() && mentions(&["implicit", "same type", "type int", "'const int'"]) {
         text += "\nGLSL ES does not turn integers into floats: write `x * 2.0` for `x * 2`.";
-    } else if glsl != Glsl::V330 {
+    } else if glsl != Glsl::V330 && mentions(&["GLSL", "#version", "no function", "reserved"]) {
         text += "\nIf the shader needs a newer GLSL, `quadfx info` tells what this driver has.";
     }
     text

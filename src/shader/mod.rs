@@ -3,6 +3,7 @@
 mod builtins;
 pub mod dialects;
 pub mod interface;
+mod limits;
 pub mod log;
 mod outline;
 mod prelude;

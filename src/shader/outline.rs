@@ -19,6 +19,15 @@ const ALIASES: [(&str, &str); 8] = [
     ("DepthArrayImage", "sampler2DArrayShadow"),
     ("DepthCubeImage", "samplerCubeShadow"),
 ];
+const QUALIFIERS: [(&str, Storage); 7] = [
+    ("const", Storage::Const),
+    ("uniform", Storage::Uniform),
+    ("extern", Storage::Uniform),
+    ("attribute", Storage::Attribute),
+    ("varying", Storage::Varying),
+    ("in", Storage::In),
+    ("out", Storage::Out),
+];
 /// How far to look for the `]` of an array's size. It keeps the pass linear.
 const LONGEST_ARRAY_SIZE: usize = 64;
 
@@ -73,6 +82,7 @@ pub struct Function<'a> {
     pub parameter_types: Vec<&'a str>,
     /// The opening brace. A prototype has none.
     pub body: Option<usize>,
+    is_in_doubt: bool,
 }
 
 #[derive(Debug)]
@@ -99,7 +109,7 @@ impl<'a> Outline<'a> {
     /// Reads the result of [`super::scanner::clean`].
     pub fn of(cleaned: &'a str) -> Outline<'a> {
         let outline = Outline { text: cleaned, tokens: tokenize(cleaned), ..Outline::default() };
-        let mut parser = Parser { outline, types: ALIASES.into(), ..Parser::default() };
+        let mut parser = Parser { outline, types: ALIASES.into(), qualifiers: QUALIFIERS.into(), ..Parser::default() };
         let mut position = 0;
         while let Some(token) = parser.outline.tokens.get(position) {
             position = if token.in_directive { parser.directive(position) } else { parser.code(position) };
@@ -112,13 +122,6 @@ impl<'a> Outline<'a> {
         self.tokens.get(position).map_or("", |token| token.text)
     }
 
-    /// The tokens of a range, on one line.
-    pub fn join(&self, range: Range<usize>) -> String {
-        let tokens = &self.tokens[range];
-        let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return String::new() };
-        self.text[first.start..last.start + last.text.len()].replace('\n', " ")
-    }
-
     pub fn words(&self) -> HashSet<&'a str> {
         self.tokens.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text).collect()
     }
@@ -129,6 +132,15 @@ impl<'a> Outline<'a> {
 
     pub fn globals(&self, storage: Storage) -> impl Iterator<Item = &Variable<'a>> {
         self.variables.iter().filter(move |variable| variable.is_global(storage))
+    }
+
+    /// Whether there is a `main` that no `#if 0` or `#ifdef` leaves in doubt.
+    pub fn has_certain_main(&self) -> bool {
+        self.functions.iter().any(|function| function.name == "main" && !function.is_in_doubt)
+    }
+
+    pub fn has_version(&self) -> bool {
+        self.directives.iter().any(|directive| directive.name == "version")
     }
 
     pub fn defines(&self) -> impl Iterator<Item = &Directive<'a>> {
@@ -154,6 +166,14 @@ struct Nesting {
     function: Option<usize>,
 }
 
+/// An open `#if`.
+struct Branch {
+    /// Its `#else` starts from this again.
+    nesting: Nesting,
+    /// It is an `#if 0`, or an `#ifdef` that asks for another host than a browser.
+    is_in_doubt: bool,
+}
+
 /// A declaration that a comma may continue.
 struct Declaration {
     first_variable: usize,
@@ -165,9 +185,10 @@ struct Parser<'a> {
     outline: Outline<'a>,
     /// Structs and other names for types, each with the type that it means.
     types: HashMap<&'a str, &'a str>,
+    /// Qualifiers, and macros for them.
+    qualifiers: HashMap<&'a str, Storage>,
     nesting: Nesting,
-    /// The nesting at each open `#if`, which its `#else` starts from again.
-    branches: Vec<Nesting>,
+    branches: Vec<Branch>,
     storage: Option<(Storage, usize)>,
     /// The qualifier in front of the struct being defined.
     struct_storage: Option<(Storage, usize)>,
@@ -182,10 +203,22 @@ impl<'a> Parser<'a> {
         let [name, subject, body] = [1, 2, 3].map(|index| line.get(index).map_or("", |token| token.text));
         let end = start + line.len();
         match name {
-            "if" | "ifdef" | "ifndef" => self.branches.push(self.nesting),
-            "else" | "elif" => self.nesting = self.branches.last().copied().unwrap_or(self.nesting),
+            "if" | "ifdef" | "ifndef" => {
+                let is_in_doubt = (name, subject) == ("if", "0") || (name == "ifdef" && subject != "GL_ES");
+                self.branches.push(Branch { nesting: self.nesting, is_in_doubt });
+            }
+            "else" | "elif" => {
+                if let Some(branch) = self.branches.last_mut() {
+                    (self.nesting, branch.is_in_doubt) = (branch.nesting, false);
+                }
+            }
             "endif" => drop(self.branches.pop()),
-            "define" if line.len() == 4 => self.types.extend(self.type_named(body).map(|meant| (subject, meant))),
+            "define" if line.len() == 4 => {
+                self.types.extend(self.type_named(body).map(|meant| (subject, meant)));
+                if let Some(&storage) = self.qualifiers.get(body) {
+                    self.qualifiers.entry(subject).or_insert(storage);
+                }
+            }
             _ => {}
         }
         self.outline.directives.push(Directive { name, subject, tokens: start..end });
@@ -194,13 +227,11 @@ impl<'a> Parser<'a> {
 
     fn code(&mut self, position: usize) -> usize {
         let text = self.outline.at(position);
+        if let Some(&storage) = self.qualifiers.get(text) {
+            self.storage = Some((storage, position));
+            return position + 1;
+        }
         match text {
-            "const" => self.storage = Some((Storage::Const, position)),
-            "uniform" | "extern" => self.storage = Some((Storage::Uniform, position)),
-            "attribute" => self.storage = Some((Storage::Attribute, position)),
-            "varying" => self.storage = Some((Storage::Varying, position)),
-            "in" => self.storage = Some((Storage::In, position)),
-            "out" => self.storage = Some((Storage::Out, position)),
             "struct" => {
                 let name = self.word(position + 1).unwrap_or("");
                 self.nesting.structure = Some((self.outline.structs.len(), self.nesting.braces));
@@ -270,7 +301,9 @@ impl<'a> Parser<'a> {
         if self.outline.at(position + 1) == "(" && self.nesting.parentheses == 0 {
             // Functions stand at the top level, however `#if` has upset the count of braces.
             self.nesting = Nesting { function: Some(self.outline.functions.len()), ..Nesting::default() };
-            let function = Function { name, returns: type_name, position, parameter_types: Vec::new(), body: None };
+            let is_in_doubt = self.branches.last().is_some_and(|branch| branch.is_in_doubt);
+            let function =
+                Function { name, returns: type_name, position, parameter_types: Vec::new(), body: None, is_in_doubt };
             self.outline.functions.push(function);
             return position + 1;
         }
@@ -291,7 +324,7 @@ impl<'a> Parser<'a> {
         let scope = match self.nesting {
             Nesting { function: Some(function), .. } => Scope::Parameter(function),
             Nesting { structure: Some((structure, _)), .. } => Scope::Field(structure),
-            Nesting { braces: 0, .. } => Scope::Global,
+            Nesting { braces: 0, parentheses: 0, .. } => Scope::Global,
             _ => Scope::Local,
         };
         self.outline.variables.push(Variable {

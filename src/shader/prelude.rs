@@ -12,8 +12,8 @@ pub const MARKER: &str = "#pragma shader";
 /// Removes each top-level declaration that `shader` does not need, or that it makes itself.
 pub fn trim(prelude: &mut Rewriter, shader: &Outline) {
     let outline = prelude.outline;
-    let own_name = |(name, _)| if name == "main" { "qfx_main" } else { name };
-    let taken: HashSet<&str> = shader.global_names().map(own_name).collect();
+    // The shader's own `main` has been renamed.
+    let taken: HashSet<&str> = shader.global_names().map(|(name, _)| name).filter(|&name| name != "main").collect();
     // A shader's macro may be built on the variable that it hides, so it displaces only a macro.
     let macros: HashSet<&str> = shader.defines().map(|define| define.subject).collect();
     let defines = outline.defines().map(|define| (define.subject, define.tokens.start));

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use super::interface::literal_values;
-use super::outline::{Outline, Storage};
+use super::interface::plain_initials;
+use super::outline::{Outline, Storage, Variable};
 use super::scanner::Kind;
 use super::types::{Scalar, ValueType};
 use super::{Define, Glsl, Stage, builtins};
@@ -45,6 +45,10 @@ impl<'a> Rewriter<'a> {
 
     pub fn append(&mut self, position: usize, text: &str) {
         self.words[position].to_mut().push_str(text);
+    }
+
+    pub fn replace(&mut self, position: usize, text: &'a str) {
+        self.words[position] = text.into();
     }
 
     pub fn remove(&mut self, range: Range<usize>) {
@@ -104,9 +108,10 @@ impl<'a> Rewriter<'a> {
         hidden.iter().flat_map(|(name, all)| all.iter().map(|signature| forwarder(name, signature))).collect()
     }
 
-    /// Makes room for the prelude's `main`, which calls the shader's.
-    pub fn rename_main(&mut self) {
-        self.words.iter_mut().filter(|word| *word == "main").for_each(|word| *word = "qfx_main".into());
+    /// Makes room for the prelude's `main`, which calls the shader's if that is its entry point.
+    pub fn rename_main(&mut self, is_entry: bool) {
+        let name = if is_entry { "qfx_main".into() } else { format!("{RENAMED}main") };
+        self.words.iter_mut().filter(|word| *word == "main").for_each(|word| *word = name.clone().into());
     }
 
     /// Writes each keyword and texture function as `glsl` spells it, and drops precisions.
@@ -153,11 +158,19 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Turns a fragment shader's own `out` variables into plain ones, and names the first.
+    /// Turns a fragment shader's own `out` variables into plain ones, and names the one shown.
     pub fn capture_output(&mut self) -> Option<String> {
         let outputs: Vec<_> = self.outline.globals(Storage::Out).collect();
         outputs.iter().flat_map(|output| output.storage).for_each(|(_, position)| self.words[position] = "".into());
-        let first = outputs.first()?;
+        let outline = self.outline;
+        // Without a version, a shader that can do without its `out` variables takes that branch.
+        if !outline.has_version() && outline.words().contains("gl_FragColor") {
+            return None;
+        }
+        let location = |output: &&&Variable| {
+            output.storage.and_then(|(_, qualifier)| outline.at(qualifier.checked_sub(2)?).parse::<u8>().ok())
+        };
+        let first = outputs.iter().min_by_key(|output| location(output).unwrap_or(0))?;
         let name = variable_name(first.name) + if first.array.is_some() { "[0]" } else { "" };
         Some(if first.type_name == "vec3" { format!("vec4({name}, 1.0)") } else { name.into() })
     }
@@ -165,6 +178,10 @@ impl<'a> Rewriter<'a> {
     /// Adapts the qualifiers and initialisers of inputs, outputs and uniforms to `glsl`.
     pub fn adapt_globals(&mut self, glsl: Glsl, stage: Stage) {
         let outline = self.outline;
+        let plain = plain_initials(outline);
+        let formulas =
+            outline.globals(Storage::Uniform).filter(|own| own.initialiser.is_some() && !plain.contains_key(own.name));
+        let fixed: HashSet<usize> = formulas.flat_map(|own| own.storage).map(|(_, qualifier)| qualifier).collect();
         for variable in &outline.variables {
             let Some((storage, qualifier)) = variable.storage.filter(|(storage, _)| variable.is_global(*storage))
             else {
@@ -179,18 +196,16 @@ impl<'a> Rewriter<'a> {
                     let is_attribute = storage == Storage::In && stage == Stage::Vertex;
                     self.words[qualifier] = if is_attribute { "attribute" } else { "varying" }.into();
                 }
-                // ES has no initial values. We send plain numbers ourselves; a formula is fixed.
-                Storage::Uniform if glsl.is_es() => match variable.initialiser.clone() {
-                    Some(_) if literal_values(outline, variable).is_none() => self.words[qualifier] = "".into(),
-                    initialiser => {
-                        self.remove(initialiser.unwrap_or_default());
-                        // A matrix keeps its precision, because it places the vertices.
-                        let kind = ValueType::named(variable.type_name);
-                        if kind.is_some_and(|kind| kind.scalar != Scalar::Bool && kind.columns == 1) {
-                            self.words[qualifier] = "uniform QFX_SHARED".into();
-                        }
+                // ES has no initial values. We send plain numbers ourselves; a formula stays fixed.
+                Storage::Uniform if glsl.is_es() && fixed.contains(&qualifier) => self.words[qualifier] = "".into(),
+                Storage::Uniform if glsl.is_es() => {
+                    self.remove(variable.initialiser.clone().unwrap_or_default());
+                    // A matrix keeps its precision, because it places the vertices.
+                    let kind = ValueType::named(variable.type_name);
+                    if kind.is_some_and(|kind| kind.scalar != Scalar::Bool && kind.columns == 1) {
+                        self.words[qualifier] = "uniform QFX_SHARED".into();
                     }
-                },
+                }
                 _ => {}
             }
         }

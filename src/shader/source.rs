@@ -5,13 +5,12 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Stage;
 use super::dialects::{self, Dialect, VertexStage};
 use super::outline::Outline;
 use super::scanner::{self, clean};
+use super::{Stage, limits};
 use crate::files;
 
-pub const LIMIT_MIB: u64 = 1;
 /// Studio 1.4 keeps both stages in one file, with this between them.
 const STUDIO_MARKER: &str = "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
 /// The extensions of a vertex and a fragment shader that belong together.
@@ -33,10 +32,11 @@ impl Part {
     }
 
     fn read(path: &Path) -> Result<Part> {
-        let text = files::read_text(path, LIMIT_MIB)?;
+        let text = files::read_text(path, limits::FILE_MIB)?;
         let name = path.display().to_string();
         ensure!(!text.trim_end_matches('\0').contains('\0'), "{name} is not a text file; save the shader as UTF-8");
-        Ok(Part::new(&name, &text))
+        let part = Part::new(&name, &text);
+        limits::check(&part).map(|()| part)
     }
 }
 
@@ -73,9 +73,10 @@ impl Source {
         let outline = Outline::of(&part.cleaned);
         let dialect = identify(&part.file, &outline, dialect)?;
         let (has_vertex, has_fragment) = match dialect.vertex_stage {
-            VertexStage::Function { name, fragment_names } => {
-                let has_vertex = outline.function(name).is_some_and(|entry| entry.parameter_types == ["mat4", "vec4"]);
-                (has_vertex, !has_vertex || fragment_names.iter().any(|name| outline.function(name).is_some()))
+            VertexStage::Shared(stages) => {
+                let (has_vertex, has_fragment) = stages(&outline);
+                // With neither, a macro may hide the fragment stage's function.
+                (has_vertex, has_fragment || !has_vertex)
             }
             _ if outline.words().contains("gl_Position") => bail!(
                 "{} holds a vertex shader; put its fragment shader beside it as a .fsh file of the same name",
@@ -113,7 +114,7 @@ impl Source {
 
 fn identify(file: &str, outline: &Outline, forced: Option<&'static Dialect>) -> Result<&'static Dialect> {
     if let Some(language) = dialects::foreign_language(outline) {
-        bail!("{file} is {language}, which quadfx does not translate; port it to GLSL first");
+        bail!("{file} is {language}, which quadfx does not run; give it a file of plain GLSL");
     }
     forced.or_else(|| dialects::detect(outline)).with_context(|| {
         format!("{file} has no `effect`, `mainImage` or `main` function; if a macro hides it, give --dialect")

@@ -13,9 +13,9 @@ const HEADER: &str = include_str!("../../glsl/prelude/header.glsl");
 const COMMON: &str = include_str!("../../glsl/prelude/common.glsl");
 /// The names that engines give to a vertex's position, texture coordinates and colour.
 const ATTRIBUTES: [&[&str]; 3] = [
-    &["qfx_Position", "VertexPosition", "in_Position", "in_Position0"],
-    &["qfx_TexCoord", "VertexTexCoord", "in_TextureCoord", "in_TextureCoord0", "in_Texcoord", "in_TexCoord"],
-    &["qfx_Color", "VertexColor", "in_Colour", "in_Colour0", "in_Color", "in_Color0"],
+    &["VertexPosition", "in_Position", "in_Position0", "qfx_Position"],
+    &["VertexTexCoord", "in_TextureCoord", "in_TextureCoord0", "in_Texcoord", "in_TexCoord", "qfx_TexCoord"],
+    &["VertexColor", "in_Colour", "in_Colour0", "in_Color", "in_Color0", "qfx_Color"],
 ];
 
 pub struct Translation {
@@ -55,13 +55,14 @@ fn assemble(
     let extensions: BTreeSet<&str> = body.lift_directives().into_iter().collect();
     body.remove_defines(defines);
     let forwarders = body.rename_clashes();
-    body.rename_main();
+    body.rename_main(source.dialect.starts_at_main);
     body.respell(glsl, stage);
-    let has_main = shader.function("main").is_some();
-    let own_output = if has_main && stage == Stage::Fragment { body.capture_output() } else { None };
+
+    let own_output =
+        if source.dialect.starts_at_main && stage == Stage::Fragment { body.capture_output() } else { None };
     body.adapt_globals(glsl, stage);
     if let Some(version) = source.dialect.webgl_version {
-        if shader.directives.iter().all(|directive| directive.name != "version") {
+        if !shader.has_version() {
             body.pose_as_webgl(version);
         }
         zeroing::zero_variables(&mut body, glsl);
@@ -114,7 +115,7 @@ pub fn hosted_in_love(source: &Source, stage: Stage, defines: &[Define]) -> Opti
     // LÖVE looks for this line only at the very top.
     let language = outline.directives.iter().find(|line| (line.name, line.subject) == ("pragma", "language"));
     if let Some(language) = language.filter(|_| !defines.is_empty()) {
-        text = outline.join(language.tokens.clone()) + "\n";
+        text = format!("#pragma language {}\n", outline.at(language.tokens.end - 1));
         body.remove(language.tokens.clone());
     }
     text.extend(defines.iter().map(Define::directive));

@@ -13,6 +13,7 @@ const LONGEST_CONSTRUCTOR: usize = 1000;
 pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
     let outline = rewriter.outline;
     let structs = struct_zeroes(outline);
+    zero_in_macros(rewriter, &structs);
     for variable in outline.variables.iter().filter(|variable| variable.initialiser.is_none()) {
         let Some(zero) = zero_of(variable.type_name, &structs) else { continue };
         let name = variable_name(variable.name);
@@ -42,6 +43,26 @@ pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
                 rewriter.append(semicolon, &call);
             }
             _ => {}
+        }
+    }
+}
+
+/// Short shaders keep loops and blocks in macros. Any other declaration there might be of a
+/// parameter or a member, which cannot have a value.
+fn zero_in_macros(rewriter: &mut Rewriter, structs: &HashMap<&str, String>) {
+    let outline = rewriter.outline;
+    for define in outline.defines() {
+        let body = define.tokens.start + 3..define.tokens.end;
+        let Some([first, .., last]) = outline.tokens.get(body.clone()) else { continue };
+        let inner = Outline::of(&outline.text[first.start..last.start + last.text.len()]);
+        // A macro for a function's head has no body to add to. The prelude passes it zero.
+        if let Some(out) = body.clone().find(|&at| [at - 2, at].map(|at| outline.at(at)) == ["mainImage", "out"]) {
+            rewriter.replace(out, "inout");
+        }
+        for variable in inner.variables.iter().filter(|own| own.scope == Scope::Local && own.storage.is_none()) {
+            if let (Some(zero), "," | ";") = (zero_of(variable.type_name, structs), inner.at(variable.position + 1)) {
+                rewriter.append(body.start + variable.position, &format!(" = {zero}"));
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One target, loaded and ready to draw on a canvas of its own.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::slots::{Origin, Request, Slot};
 use super::{Options, Target};
@@ -31,6 +31,7 @@ pub struct Layer {
     canvas: Framebuffer,
     /// The frame before, if the shader reads it.
     feedback: Option<Framebuffer>,
+    drawn_at: Option<f64>,
     /// A post effect's copy of the canvas below, stored the way up that its dialect wants.
     input: Option<Framebuffer>,
 }
@@ -59,8 +60,12 @@ impl Layer {
             "{target} is not a post effect; --post takes water-post or a shader file"
         );
         let dialect = source.dialect;
-        let interface = Interface::of(&source)?;
-        let program = painter::link(device, &source, &options.defines)?;
+        let interface = Interface::of(&source, &options.defines);
+        let program = match (painter::link(device, &source, &options.defines), &interface.odd_sampler) {
+            (Ok(program), Some(message)) if program.has_odd_sampler => bail!("{message}"),
+            (Err(error), Some(message)) => bail!("{message}.\n{error}"),
+            (linked, _) => linked?,
+        };
 
         let request = Request { scene, dialect, interface: &interface, program: &program, options, is_post };
         let slots = request.load(device, previous.map_or(&[], |layer| &layer.slots))?;
@@ -93,6 +98,7 @@ impl Layer {
             feedback,
             input: is_post.then(|| canvas(slots[0].sampling)).transpose()?,
             calls: Vec::new(),
+            drawn_at: None,
             shows_text: !options.no_text,
             scene,
             source,
@@ -124,7 +130,9 @@ impl Layer {
     }
 
     pub(super) fn draw(&mut self, renderer: &Renderer, frame: &Frame) -> Result<()> {
-        if let Some(feedback) = &mut self.feedback {
+        // A paused window draws the same frame again whenever something happens to it.
+        let is_new = self.drawn_at.replace(frame.time) != Some(frame.time);
+        if let Some(feedback) = self.feedback.as_mut().filter(|_| is_new) {
             std::mem::swap(feedback, &mut self.canvas);
         }
         self.paint(frame);

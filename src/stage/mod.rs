@@ -93,13 +93,16 @@ fn check_options(layers: &[&Layer], options: &Options) -> Result<()> {
             (Some(_), _) => {}
             (None, Some(name)) => {
                 let known = slots().map(|slot| slot.name.as_str()).filter(|name| !name.is_empty());
-                bail!("there is no texture `{name}`; {}", terminal::suggest(name, known));
+                bail!("there is no texture `{name}` (the first needs no name); {}", terminal::suggest(name, known));
             }
             (None, None) => {
                 let count = layers[0].slots.iter().filter(|slot| !slot.name.is_empty()).count();
                 bail!("{} takes {count} texture(s), which leaves no place for {}", layers[0].target, path.display());
             }
         }
+    }
+    if options.dialect.is_some() && layers.iter().all(|layer| matches!(layer.target, Target::Scene(_))) {
+        terminal::warn("--dialect changes nothing: it is for shader files");
     }
     for define in &options.defines {
         if !layers.iter().any(|layer| layer.source.mentions(&define.name)) {
@@ -110,5 +113,5 @@ fn check_options(layers: &[&Layer], options: &Options) -> Result<()> {
 }
 
 fn unused(name: &str) -> String {
-    format!("`{name}` changes nothing: the shader does not use it, so the driver optimised it away")
+    format!("`{name}` changes nothing: the driver optimised it away, as unused or constant")
 }

@@ -14,12 +14,17 @@ fn mistakes_are_named() {
     scratch.save("wide.png", &noise(16385, 1, 1));
     scratch.write("huge.glsl", " ".repeat((1 << 20) + 1));
     scratch.write("quotes.glsl", "void main() {\n gl_FragColor = vec4(1.0 − 0.5);\n}");
+    scratch
+        .write("long.glsl", format!("uniform float x; void main() {{ gl_FragColor.r = {}x; }}", "x+".repeat(30_000)));
+    scratch.write("deep.glsl", format!("void main() {}", "{".repeat(100_000)));
     scratch.write("out.png", "precious");
     for (arguments, cause) in [
         ("plnet", "did you mean `planet`?"),
         ("xyzzy", "there are: circle, moon"),
         ("gone.glsl", "cannot read gone.glsl"),
         ("huge.glsl", "limit of 1 MiB"),
+        ("long.glsl", "long.glsl:1: the limit is 8000 tokens"),
+        ("deep.glsl", "256 levels"),
         ("/dev/zero", "limit of 1 MiB"),
         ("over.png", "not a text file"),
         ("quotes.glsl", "quotes.glsl:2: `−` (U+2212)"),
@@ -55,6 +60,18 @@ fn mistakes_are_named() {
         [("no/such.png", "does not exist"), ("folder.png", "is a folder"), ("x.webp", ".png or .gif")]
     {
         scratch.run(&format!("render -o {output}")).fails(cause);
+    }
+}
+
+#[test]
+fn a_misplaced_command_is_pointed_out() {
+    for (arguments, advice) in [
+        ("--gl 2.1 render planet -o x.png", "put the command first"),
+        ("rendr planet", "did you mean `render`?"),
+        ("planet -o x.png", "quadfx render"),
+        ("compare over.png planet", "put the scene first"),
+    ] {
+        Scratch::new().run(arguments).fails(advice);
     }
 }
 

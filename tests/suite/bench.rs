@@ -41,6 +41,8 @@ fn only_a_change_beyond_noise_counts() {
     assert_eq!(verdict([1.6, 1.7, 2.0, 2.3, 2.4], [2.3; 5]), Trend::Same);
     let on_a_slower_machine = |new| baseline::compare(&timing(quiet), &timing(new), 0.3).verdict;
     assert_eq!([[2.5; 5], [3.0; 5]].map(on_a_slower_machine), [Trend::Same, Trend::Slower]);
+    assert_eq!(baseline::compare(&timing(quiet), &timing([2.5; 5]), -0.3).verdict, Trend::Slower);
+    assert_eq!([baseline::drift_ms(0.5, 1.0), baseline::drift_ms(0.5, 4.0)], [0.5, 0.0]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::{RUNGS, Scratch, assert_near, difference, rgb};
 
 /// Each must come out as (51, 102, 153) on every rung.
-const ODDITIES: [(&str, &str); 19] = [
+const ODDITIES: &[(&str, &str)] = &[
     (
         "variables named like newer keywords",
         "uniform sampler2D texture; struct Look { float flat; };
@@ -73,6 +73,18 @@ const ODDITIES: [(&str, &str); 19] = [
     ),
     ("a macro built on a built-in", "#define iTime (iTime + 0.2)\nvoid mainImage(out vec4 o, vec2 p) { o = vec4(1, 2, 3, 0) * iTime; }"),
 ("fold marks", "#region Main\nvoid main() { #region it's here\n gl_FragColor = vec4(0.2, 0.4, 0.6, 1.0);\n} #endregion"),
+("initial values behind #if and in a list", "#ifdef NEVER\nuniform float r = 1.0;\n#else\nuniform float r = 0.2;\n#endif\n\
+ uniform float g = 0.4, b = 0.3 * 2.0; void main() { gl_FragColor = vec4(r, g, b, 1.0); }"),
+("an output for another version", "#if __VERSION__ >= 300\nout vec4 o;\n#endif\nvoid main() { gl_FragColor = vec4(0.2, 0.4, 0.6, 1.0); }"),
+("outputs out of order", "#version 330\nlayout(location = 1) out vec4 glow; layout(location = 0) out vec4 o;
+         void main() { glow = vec4(1.0); o = vec4(0.2, 0.4, 0.6, 1.0); }"),
+("macros for a qualifier and a size", "#define VARY varying\n#define N 2\nVARY vec4 v_vColour; VARY vec2 taps[N];
+         void main() { gl_FragColor = v_vColour * vec4(0.2, 0.4, 0.6, 1.0); }"),
+("a uniform named clamp, and a cube that is not read", "extern number clamp; extern CubeImage sky;
+         vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return vec4(0.2, 0.4, 0.6, 1.0) + clamp; }"),
+("variables in macros", "#define Main void mainImage(out vec4 Q, vec2 U)\n#define F for (int i, n; i++ < 2;)\n\
+#define ADD(x) { float d; d += x; Q.b += d; }\nMain { F Q.rg += vec2(0.1, 0.2) + float(n); ADD(0.6) }"),
+("a main for another host", "#ifdef OTHER\nvoid main() {}\n#endif\nvoid mainImage(out vec4 o, vec2 p) { o = vec4(0.2, 0.4, 0.6, 1.0); }"),
 ("branches that each open a function",
         "#ifdef NEVER\nvec3 pick(int n) {\n#else\nvec3 pick() {\n#endif\n return vec3(0.2, 0.4, 0.0); }
          uniform float flat = 0.6; void main() { gl_FragColor = vec4(pick().xy, flat, 1.0); }",
@@ -171,10 +183,10 @@ fn what_cannot_run_is_named() {
         ("float4 main(float2 uv : TEXCOORD0) : SV_Target { return float4(uv, 0, 1); }", "is HLSL"),
         ("Shader \"Hidden/X\" { SubShader { Pass { } } }", "ShaderLab"),
         (
-            "\nextern CubeImage sky; vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return c; }",
+            "\nextern CubeImage sky; vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(sky, c.xyz); }",
             "x.glsl:2: `sky` is a samplerCube",
         ),
-        ("uniform sampler3D fog; void main() {}", "volume"),
+        ("uniform sampler3D fog; void main() { gl_FragColor = texture(fog, vec3(0.5)); }", "volume"),
         ("void main() { gl_Position = gm_Matrices[4][0]; }", ".fsh file"),
         ("", "has no `effect`, `mainImage` or `main`"),
     ] {

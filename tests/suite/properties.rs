@@ -39,7 +39,7 @@ proptest! {
         let text = format!("{soup} \n/**/ \n;;;;;;;;;;\nlandmark");
         let line = unify_line_ends(&text).matches('\n').count();
         let source = Source::from_text(Part::new("soup", &text), Some(dialects::ALL[dialect])).unwrap();
-        let _ = Interface::of(&source);
+        Interface::of(&source, &[]);
         for glsl in [Glsl::V330, Glsl::Es100Mediump] {
             let translation = shader::translate(&source, &[], glsl);
             let code = if source.fragment.is_some() { translation.fragment } else { translation.vertex };

@@ -39,6 +39,7 @@ fn unused_is_a_warning_and_undeclared_is_an_error() {
     let run = |options| scratch.run(&format!("render s.glsl --size 1x1 -o x.png {options}"));
     run("--set idle=1").exits(0).says("warning: `idle`");
     run("--texture spare=over.png").exits(0).says("warning: `spare`");
+    run("-D COUNT=8 --set weights[7]=1").exits(0);
     run("-D NOWHERE").exits(0).says("warning: -D NOWHERE");
     for (options, cause) in [
         ("--set wieghts=1", "did you mean `weights`?"),

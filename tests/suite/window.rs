@@ -94,25 +94,19 @@ fn frames_are_paced_and_stop_while_paused_or_minimised() {
     desktop.scratch.write("counter.frag", COUNTER);
     let started = std::time::Instant::now();
     let mut window = desktop.open("counter.frag --no-text --size 4x3");
-    let frames = |window: &Window| rgb(&window.shows("a frame", |shot| rgb(shot, 9, 9)[1] == 255), 9, 9)[0];
-    window.shows("some frames", |shot| rgb(shot, 9, 9)[0] > 20);
-    window.press("space");
-    eventually("the pause", || window.xdotool("getwindowname ID").contains("paused").then_some(()));
-    std::thread::sleep(Duration::from_millis(300));
-    let drawn = frames(&window);
+    let drawn = rgb(&window.shows("some frames", |shot| rgb(shot, 9, 9)[0] > 40), 9, 9)[0];
     assert!(f64::from(drawn) <= started.elapsed().as_secs_f64() * 61.0 + 10.0, "{drawn} frames");
-    std::thread::sleep(Duration::from_millis(300));
-    assert_eq!(frames(&window), drawn);
 
-    window.press("space");
-    window.xdotool("windowminimize --sync ID");
-    std::thread::sleep(Duration::from_secs(1));
     let stat = format!("/proc/{}/stat", window.process.child().id());
     let ticks =
         || fs::read_to_string(&stat).unwrap().split(' ').skip(13).take(2).flat_map(str::parse::<u32>).sum::<u32>();
-    let before = ticks();
-    std::thread::sleep(Duration::from_secs(2));
-    assert!(ticks() - before <= 2, "{} hundredths of a second of CPU", ticks() - before);
+    for action in ["key space", "key space windowminimize --sync ID"] {
+        window.xdotool(action);
+        std::thread::sleep(Duration::from_secs(1));
+        let before = ticks();
+        std::thread::sleep(Duration::from_secs(2));
+        assert!(ticks() - before <= 2, "{action}: {} hundredths of a second of CPU", ticks() - before);
+    }
 }
 
 #[test]
@@ -128,7 +122,7 @@ fn keys_pick_scenes_step_save_and_show_panels() {
             shows_exactly(&window, &scratch.render(&format!("{scene} --no-text --time 1.01")));
         }
     }
-    window.press("1 period period period");
+    window.press("0 period period period");
     let stepped = scratch.render("planet --time 1.06");
     shows_exactly(&window, &stepped);
     for key in ["F1", "Tab"] {

@@ -1,5 +1,7 @@
 //! The list of uniforms behind Tab, one row for each component.
 
+use std::collections::HashMap;
+
 use crate::shader::types::Scalar;
 use crate::shader::uniforms::{Owner, Setting, Uniform, format_value, root};
 use crate::stage::Stage;
@@ -19,10 +21,13 @@ fn rows(stage: &Stage) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
     for (layer, uniforms) in stage.layers.iter().map(|layer| &layer.uniforms).enumerate() {
         // The shader's own uniforms, in the order that it declares them.
-        for declared in &uniforms.interface.uniforms {
-            for uniform in uniforms.all.iter().filter(|uniform| root(&uniform.name) == declared.name) {
-                rows.extend((0..uniform.values.len()).map(|component| Row { layer, uniform, component }));
-            }
+        let order: HashMap<&str, usize> =
+            uniforms.interface.uniforms.iter().map(|own| own.name.as_str()).zip(0..).collect();
+        let mut own: Vec<&Uniform> =
+            uniforms.all.iter().filter(|uniform| order.contains_key(root(&uniform.name))).collect();
+        own.sort_by_key(|uniform| order[root(&uniform.name)]);
+        for uniform in own {
+            rows.extend((0..uniform.values.len()).map(|component| Row { layer, uniform, component }));
         }
     }
     rows

@@ -26,7 +26,7 @@ const NOTICE_TIME: Duration = Duration::from_secs(3);
 pub struct Player {
     device: Device,
     /// The target on the command line, which its textures and uniforms are meant for.
-    first_target: String,
+    first_target: Target,
     options: Options,
     stage: Stage,
     clock: Clock,
@@ -48,7 +48,7 @@ impl Player {
         stage.report();
         Ok(Player {
             device: device.clone(),
-            first_target: target.to_string(),
+            first_target: target,
             options,
             stage,
             clock: Clock::start(),
@@ -125,6 +125,7 @@ impl Player {
                 self.notice = Some((notice, Instant::now()));
             }
             Key::Character('r') => self.clock.restart(),
+            Key::Character('0') => self.load(0, self.first_target.clone()),
             Key::Character(digit @ '1'..='9') => {
                 scenes::ALL.get(digit as usize - '1' as usize).inspect(|scene| self.load(0, Target::Scene(scene)));
             }
@@ -163,7 +164,7 @@ impl Player {
     /// Replaces a layer. If that fails, the old one stays and the error is shown.
     fn load(&mut self, index: usize, target: Target) {
         let (name, mut options) = (target.to_string(), self.options.clone());
-        if index == 0 && name != self.first_target {
+        if index == 0 && name != self.first_target.to_string() {
             (options.textures, options.settings, options.defines) = Default::default();
         }
         let old = &self.stage.layers[index];

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Dialect, Subject, VertexStage, scale_and_move};
 use crate::frame::Frame;
 use crate::geometry::{Size, YAxis};
+use crate::shader::interface::{array_length, constants};
 use crate::shader::outline::{Outline, Storage};
 use crate::shader::rewrite::variable_name;
 
@@ -22,6 +23,7 @@ pub static GAMEMAKER: Dialect = Dialect {
     prelude: include_str!("../../../glsl/prelude/gamemaker.glsl"),
     glue,
     vertex_stage: VertexStage::OwnFile,
+    starts_at_main: true,
     webgl_version: Some("100"),
     love_host: Some(include_str!("../../../glsl/love-hosts/gamemaker.glsl")),
     y_axis: YAxis::Down,
@@ -36,11 +38,13 @@ pub static GAMEMAKER: Dialect = Dialect {
 fn glue(shader: &Outline) -> String {
     let inputs = shader.globals(Storage::Varying).chain(shader.globals(Storage::In));
     let inputs: BTreeMap<_, _> = inputs.map(|input| (variable_name(input.name), input)).collect();
-    let (mut declare, mut fill) = (String::new(), String::new());
+    let (mut declare, mut fill, constants) = (String::new(), String::new(), constants(shader));
     for (name, input) in inputs {
         let kind = input.type_name;
-        if let Some(size) = input.array.clone() {
-            declare += &format!(" varying {kind} {name}[{}];", shader.join(size));
+        if input.array.is_some() {
+            declare.extend(
+                array_length(shader, &constants, input).map(|length| format!(" varying {kind} {name}[{length}];")),
+            );
             continue;
         }
         let has = |parts: &[&str]| parts.iter().any(|part| name.to_lowercase().contains(part));

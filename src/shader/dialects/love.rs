@@ -9,18 +9,10 @@ use crate::shader::prelude::MARKER;
 pub static LOVE: Dialect = Dialect {
     name: "love",
     title: "LÖVE",
-    recognises: |shader| {
-        let has = |name| shader.function(name).is_some();
-        let has_vertex = shader.function("position").is_some_and(|entry| entry.parameter_types == ["mat4", "vec4"]);
-        // A Shadertoy shader may have a helper named `effect`, but not one that takes an image.
-        let takes_image =
-            |name| shader.function(name).is_some_and(|entry| entry.parameter_types.contains(&"sampler2D"));
-        let has_pixel = takes_image("effect") || takes_image("effects") || (has("effect") && !has("mainImage"));
-        !has("main") && (has_vertex || has_pixel)
-    },
+    recognises: |shader| !shader.has_certain_main() && stages(shader) != (false, false),
     prelude: include_str!("../../../glsl/prelude/love.glsl"),
     glue,
-    vertex_stage: VertexStage::Function { name: "position", fragment_names: &["effect", "effects"] },
+    vertex_stage: VertexStage::Shared(stages),
     love_host: Some(MARKER),
     y_axis: YAxis::Down,
     subject: Subject::Sprite,
@@ -29,6 +21,14 @@ pub static LOVE: Dialect = Dialect {
     uniform,
     ..Dialect::BARE
 };
+
+fn stages(shader: &Outline) -> (bool, bool) {
+    let has_vertex = shader.function("position").is_some_and(|entry| entry.parameter_types == ["mat4", "vec4"]);
+    // A Shadertoy shader may have a helper named `effect`, but not one that takes an image.
+    let takes_image = |name| shader.function(name).is_some_and(|entry| entry.parameter_types.contains(&"sampler2D"));
+    let has_plain_effect = shader.function("effect").is_some() && shader.function("mainImage").is_none();
+    (has_vertex, takes_image("effect") || takes_image("effects") || has_plain_effect)
+}
 
 /// Tells the prelude which of the three entry points to call.
 fn glue(shader: &Outline) -> String {

@@ -7,7 +7,7 @@ mod shadertoy;
 pub mod unity;
 
 pub use gamemaker::GAMEMAKER;
-pub use love::LOVE;
+use love::LOVE;
 
 use super::outline::Outline;
 use crate::frame::Frame;
@@ -25,6 +25,7 @@ pub struct Dialect {
     pub(super) prelude: &'static str,
     /// Macros that fit the prelude to one fragment shader.
     pub(super) glue: fn(&Outline) -> String,
+    pub(super) starts_at_main: bool,
     pub(super) vertex_stage: VertexStage,
     /// The `__VERSION__` that the shader sees, if its engine runs in a browser.
     pub(super) webgl_version: Option<&'static str>,
@@ -59,11 +60,8 @@ pub(super) enum VertexStage {
     /// It cannot have one.
     Fixed,
     OwnFile,
-    /// In a function, which may share a file with one of the fragment stage's.
-    Function {
-        name: &'static str,
-        fragment_names: &'static [&'static str],
-    },
+    /// It may share a file. The function tells whether a text has a vertex and a fragment stage.
+    Shared(fn(&Outline) -> (bool, bool)),
 }
 
 impl Dialect {
@@ -74,6 +72,7 @@ impl Dialect {
         recognises: |_| false,
         prelude: "",
         glue: |_| String::new(),
+        starts_at_main: false,
         vertex_stage: VertexStage::Fixed,
         webgl_version: None,
         love_host: None,
@@ -90,6 +89,10 @@ impl Dialect {
     pub fn named(name: &str) -> Result<&'static Dialect, String> {
         let found = ALL.into_iter().find(|dialect| dialect.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| format!("unknown dialect; {}", terminal::suggest(name, ALL.map(|dialect| dialect.name))))
+    }
+
+    pub fn is_love(&self) -> bool {
+        std::ptr::eq(self, &LOVE)
     }
 
     /// The mouse in pixels, as the engine reports it.
@@ -110,6 +113,8 @@ pub(super) fn foreign_language(outline: &Outline) -> Option<&'static str> {
         Some("Unity ShaderLab")
     } else if outline.at(0) == "shader_type" {
         Some("Godot's shading language")
+    } else if has(&["newShader"]) && has(&["love"]) {
+        Some("Lua")
     } else if has(&["float4", "half4", "fixed4"]) && !has(&["vec4"]) {
         Some("HLSL")
     } else {

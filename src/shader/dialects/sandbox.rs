@@ -9,6 +9,7 @@ pub static SANDBOX: Dialect = Dialect {
     title: "GLSL Sandbox",
     recognises: |shader| shader.function("main").is_some(),
     prelude: include_str!("../../../glsl/prelude/sandbox.glsl"),
+    starts_at_main: true,
     webgl_version: Some("100"),
     love_host: Some(include_str!("../../../glsl/love-hosts/sandbox.glsl")),
     feedback_sampler: Some("backbuffer"),

@@ -10,7 +10,7 @@ const FRAME_RATE: f64 = 60.0;
 pub static SHADERTOY: Dialect = Dialect {
     name: "shadertoy",
     title: "Shadertoy",
-    recognises: |shader| shader.words().contains("mainImage") && shader.function("main").is_none(),
+    recognises: |shader| shader.words().contains("mainImage") && !shader.has_certain_main(),
     prelude: include_str!("../../../glsl/prelude/shadertoy.glsl"),
     webgl_version: Some("300"),
     samplers: &["iChannel0", "iChannel1", "iChannel2", "iChannel3"],
