@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Picture, PngFile, write_png};
 use crate::files::{Output, has_extension};
@@ -42,7 +42,8 @@ impl Destination {
         match self {
             Destination::Still(file) => file.save(&frames.next().context("there is no frame to write")??),
             Destination::Gif(output) => {
-                output.write(|writer| write_gif(writer, size, fps, frames))?;
+                // The encoder's errors already quote their cause, which the chain would repeat.
+                output.write(|writer| write_gif(writer, size, fps, frames).map_err(|error| anyhow!("{error}")))?;
                 output.commit()
             }
             Destination::Sequence(numbering) => {

@@ -42,6 +42,13 @@ pub struct Ladder {
 impl Ladder {
     pub fn new(forced: Option<Rung>) -> Result<Ladder> {
         ensure!(!Device::exists_on_this_thread(), "this thread already has a GL context");
+        // glibc reserves 128 MiB of addresses for each thread that allocates. Under `ulimit -v` a
+        // driver's threads use them all up that way, and the driver then crashes.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: this only sets a number, under the allocator's own lock.
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1)
+        };
         Ok(Ladder { forced, failures: Vec::new() })
     }
 
