@@ -110,6 +110,20 @@ fn frames_are_paced_and_stop_while_paused_or_minimised() {
 }
 
 #[test]
+fn a_paused_backbuffer_stands_still_when_the_window_is_redrawn() {
+    let desktop = Desktop::managed(Scratch::new());
+    desktop.scratch.write("counter.frag", COUNTER);
+    let window = desktop.open("counter.frag --no-text --size 4x3");
+    window.press("space F1");
+    let with_keys = window.shows("the keys", |shot| count(shot, [255; 3]) > 300);
+    window.press("F1");
+    let without = window.shows("no keys", |shot| count(shot, [255; 3]) == 0);
+    assert_eq!(rgb(&without, 600, 470), rgb(&with_keys, 600, 470));
+
+    window.quit();
+}
+
+#[test]
 fn keys_pick_scenes_step_save_and_show_panels() {
     let desktop = Desktop::managed(Scratch::new());
     let scratch = &desktop.scratch;
