@@ -10,7 +10,7 @@ use quadfx::geometry::Size;
 use quadfx::love::Game;
 use quadfx::shader::{self, Glsl, Part, Source};
 use quadfx::stage::{Options, Stage, Target};
-use quadfx::statistics::{percentile, sorted};
+use quadfx::statistics::median;
 use quadfx::terminal::table;
 use quadfx::{picture, platform};
 
@@ -49,7 +49,7 @@ fn time(folder: &Path, program: &str, arguments: &str, runs: usize) -> Result<[f
         Ok([milliseconds, said.lines().last().unwrap_or_default().parse::<f64>()? * 1024.0 / 1e6])
     };
     let results: Vec<[f64; 2]> = (0..runs).map(run).collect::<Result<_>>()?;
-    Ok([0, 1].map(|column| percentile(&sorted(results.iter().map(|result| result[column])), 50.0)))
+    Ok([0, 1].map(|column| median(results.iter().map(|result| result[column]))))
 }
 
 fn row(name: &str, [milliseconds, megabytes]: [f64; 2]) -> Vec<String> {
@@ -106,8 +106,8 @@ fn translation() -> Result<()> {
             std::hint::black_box(shader::translate(&source, &[], Glsl::V330));
             Ok(start.elapsed().as_secs_f64() * 1000.0)
         };
-        let median = percentile(&sorted((0..9).map(run).collect::<Result<Vec<_>>>()?), 50.0);
-        rows.push(vec![format!("{} KB", text.len() / 1000), format!("{median:.2} ms")]);
+        let milliseconds = median((0..9).map(run).collect::<Result<Vec<_>>>()?);
+        rows.push(vec![format!("{} KB", text.len() / 1000), format!("{milliseconds:.2} ms")]);
     }
     println!("Translating a shader\n{}", table(&rows, 1));
     Ok(())

@@ -108,6 +108,10 @@ impl Rect {
         (right > x && bottom > y).then(|| Rect::new(x, y, right - x, bottom - y))
     }
 
+    pub fn starts_on_a_pixel(self) -> bool {
+        self.x.fract() == 0.0 && self.y.fract() == 0.0
+    }
+
     pub fn covers(self, other: Rect) -> bool {
         self.intersection(other) == Some(other)
     }

@@ -41,6 +41,11 @@ pub fn sorted(samples: impl IntoIterator<Item = f64>) -> Vec<f64> {
     samples
 }
 
+/// There must be samples.
+pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    percentile(&sorted(samples), 50.0)
+}
+
 fn mean(samples: &[f64]) -> f64 {
     samples.iter().sum::<f64>() / samples.len() as f64
 }

@@ -57,9 +57,7 @@ impl Series {
     }
 
     pub fn round_medians(&self) -> Vec<f64> {
-        let median = |round: &Vec<Sample>| {
-            statistics::percentile(&statistics::sorted(round.iter().map(|sample| sample.frame)), 50.0)
-        };
+        let median = |round: &Vec<Sample>| statistics::median(round.iter().map(|sample| sample.frame));
         self.rounds.iter().filter(|round| !round.is_empty()).map(median).collect()
     }
 }

@@ -93,7 +93,7 @@ impl Renderer {
         // A blit that neither scales nor flips is a copy of memory, and a window keeps its top row
         // first. Any other blit is no faster than a quad, and picks other texels.
         let stored_like = if surface.framebuffer.is_some() { surface.y_axis } else { YAxis::Down };
-        let is_copy = scale == 1.0 && area.x.fract() == 0.0 && area.y.fract() == 0.0 && texture.y_axis() == stored_like;
+        let is_copy = scale == 1.0 && area.starts_on_a_pixel() && texture.y_axis() == stored_like;
         if is_copy && surface.accepts_blit && self.device.capabilities().framebuffer_blit {
             self.device.blit(canvas, area, texture.y_axis() != surface.y_axis);
             return Ok(());

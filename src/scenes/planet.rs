@@ -37,7 +37,6 @@ pub fn sphere(painter: &mut Painter, frame: &Frame, slot: usize, size: Size, [st
     painter.send("start_y", [start_y]);
     // An odd size puts pixels on the very edge, where `asin` may leave its range and the original
     // draws a stray line outside the disc.
-    let is_aligned = area.x.fract() == 0.0 && area.y.fract() == 0.0;
-    let hint = if is_aligned { Hint::ShowsOnly(Disc::inscribed_in(area)) } else { Hint::None };
+    let hint = if area.starts_on_a_pixel() { Hint::ShowsOnly(Disc::inscribed_in(area)) } else { Hint::None };
     painter.with_shader(|painter| painter.draw(slot, area, hint));
 }

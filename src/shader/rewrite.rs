@@ -228,7 +228,6 @@ impl<'a> Rewriter<'a> {
                 ("extension", name) if name.starts_with("GL_") => extensions.push(name),
                 ("define", name) if PRECISIONS.contains(&name) || WEBGL_MACROS.contains(&name) => {}
                 ("extension" | "version" | "line", _) | ("pragma", "language" | "shader") => {}
-
                 _ => continue,
             }
             self.remove(directive.tokens.clone());
