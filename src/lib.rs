@@ -1,24 +1,43 @@
-//! The inside of the `quadfx` program. It is a library for the sake of the tests and benchmarks,
-//! and promises no stable API. docs/architecture.md is the map.
+//! The inside of the `quadfx` program; docs/architecture.md is the map.
+//!
+//! It is a library only for the sake of the tests and benchmarks, and promises no stable API. The
+//! modules are private, so that the compiler reports whatever nothing uses.
 
-pub mod bench;
-pub mod color;
-pub mod commands;
-pub mod compare;
-pub mod disc;
-pub mod files;
-pub mod font;
-pub mod frame;
-pub mod geometry;
-pub mod gl;
-pub mod interrupt;
-pub mod love;
-pub mod painter;
-pub mod picture;
-pub mod platform;
-pub mod scenes;
-pub mod screen;
-pub mod shader;
-pub mod stage;
-pub mod statistics;
-pub mod terminal;
+mod base;
+mod bench;
+mod commands;
+mod compare;
+mod gl;
+mod love;
+mod painter;
+mod picture;
+mod pipeline;
+mod platform;
+mod scenes;
+mod shader;
+mod system;
+
+pub use commands::main;
+
+// The rest is for the tests and benchmarks.
+pub use base::geometry::{Letterbox, Point, Rect, Region, Size, YAxis};
+pub use base::statistics::{Summary, histogram, median};
+pub use bench::baseline;
+pub use bench::measure::{Sample, Series};
+pub use bench::report::{Benchmark, Timing, Trend};
+pub use compare::reference::{Verdict, cases as reference_cases};
+pub use compare::{Difference, Pair};
+pub use gl::{Framebuffer, Sampling};
+pub use love::Game;
+pub use picture::{Picture, load as load_picture};
+pub use pipeline::{Display, Effect, Options, Pipeline, Screen, Target};
+pub use platform::{has_display, headless};
+pub use scenes::ALL as SCENES;
+pub use scenes::disc::Disc;
+pub use shader::dialects::ALL as DIALECTS;
+pub use shader::interface::Interface;
+pub use shader::log::parse_entry as parse_log_entry;
+pub use shader::scanner::{clean, tokenize, unify_line_ends};
+pub use shader::setting::Setting;
+pub use shader::{Define, Glsl, Part, Source, translate};
+pub use system::terminal::table;

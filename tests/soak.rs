@@ -1,10 +1,10 @@
 //! A long run leaks nothing. This is a program of its own, so that its memory is its own.
 
-use quadfx::geometry::{Size, YAxis};
-use quadfx::gl::{Framebuffer, Sampling};
-use quadfx::screen::{Display, Screen};
-use quadfx::stage::{Options, Stage, Target};
-use quadfx::{platform, scenes};
+use quadfx::{Display, Screen};
+use quadfx::{Effect, SCENES, headless};
+use quadfx::{Framebuffer, Sampling};
+use quadfx::{Options, Pipeline, Target};
+use quadfx::{Size, YAxis};
 
 const FRAMES: usize = 100_000;
 const FRAMES_PER_SCENE: usize = 400;
@@ -13,22 +13,40 @@ const OBJECT_NAMES: u32 = 20_000;
 
 fn resident_kib() -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse().ok()).unwrap()
+    status
+        .lines()
+        .find_map(|line| {
+            line.strip_prefix("VmRSS:")?
+                .trim()
+                .strip_suffix(" kB")?
+                .parse()
+                .ok()
+        })
+        .unwrap()
 }
 
 #[test]
 fn memory_and_gl_objects_stay_flat() {
-    let device = platform::headless(None).unwrap().device;
+    let device = headless(None).unwrap().device;
     let options = Options::parse(["--size", "32x24"]).unwrap();
     let mut screen = Screen::offscreen(&device, Size::CANVAS, true).unwrap();
     let mut cycles = Vec::new();
     for turn in 0..FRAMES.div_ceil(FRAMES_PER_SCENE) {
-        let scene = turn % scenes::ALL.len();
+        let scene = turn % SCENES.len();
         let window = Size::new(20 + turn as u32 % 41, 20 + turn as u32 % 23);
-        screen.display = Display::Offscreen(Framebuffer::new(&device, window, YAxis::Down, Sampling::NEAREST).unwrap());
-        let mut stage = Stage::load(&device, &Target::Scene(scenes::ALL[scene]), &options).unwrap();
+        screen.display = Display::Offscreen(
+            Framebuffer::new(&device, window, YAxis::Down, Sampling::NEAREST).unwrap(),
+        );
+        let mut pipeline = Pipeline::load(
+            &device,
+            &Effect::new(Target::Scene(SCENES[scene]), options.clone()),
+        )
+        .unwrap();
         for frame in 0..FRAMES_PER_SCENE {
-            screen.draw(&mut stage, &options.frame(frame as f64 / 60.0), None, |_, _, _| {}).unwrap();
+            let inputs = pipeline.frame(frame as f64 / 60.0);
+            screen
+                .draw(&mut pipeline, &inputs, None, |_, _, _| {})
+                .unwrap();
         }
         device.finish();
         device.check().unwrap();
@@ -38,6 +56,9 @@ fn memory_and_gl_objects_stay_flat() {
     }
     // The driver's caches and the allocator settle in the first cycles.
     let (objects, memory) = cycles[cycles.len() / 4];
-    assert!(objects > 0 && cycles[1..].iter().all(|cycle| cycle.0 == objects), "{cycles:?}");
+    assert!(
+        objects > 0 && cycles[1..].iter().all(|cycle| cycle.0 == objects),
+        "{cycles:?}"
+    );
     assert!(cycles[cycles.len() - 1].1 < memory + 4096, "{cycles:?}");
 }

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use crate::color::Color;
-use crate::frame::Frame;
-use crate::geometry::Size;
+use crate::base::color::Color;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Size;
+use crate::base::statistics;
 use crate::gl::{Device, Timer};
-use crate::interrupt;
-use crate::platform::{Event, Key, NamedKey};
+use crate::pipeline::Screen;
+use crate::pipeline::{Effect, Options, Pipeline, Target};
+use crate::platform::Event;
 use crate::scenes::Scene;
-use crate::screen::Screen;
-use crate::stage::{Options, Stage, Target};
-use crate::statistics;
+use crate::system::interrupt;
 
 /// Taking turns spreads a passing disturbance over all targets, and over both engines.
 const ROUNDS: usize = 5;
@@ -57,22 +57,39 @@ impl Series {
     }
 
     pub fn round_medians(&self) -> Vec<f64> {
-        let median = |round: &Vec<Sample>| statistics::median(round.iter().map(|sample| sample.frame));
-        self.rounds.iter().filter(|round| !round.is_empty()).map(median).collect()
+        let median =
+            |round: &Vec<Sample>| statistics::median(round.iter().map(|sample| sample.frame));
+        self.rounds
+            .iter()
+            .filter(|round| !round.is_empty())
+            .map(median)
+            .collect()
     }
 }
 
 /// Splits `frames` into rounds, each led by `warmup` frames.
-pub fn plan(options: &Options, frames: usize, warmup: usize) -> impl Iterator<Item = Vec<Frame>> {
+pub fn plan(
+    options: &Options,
+    frames: usize,
+    warmup: usize,
+) -> impl Iterator<Item = Vec<FrameInputs>> {
     let rounds = ROUNDS.min(frames);
     (0..rounds).map(move |round| {
         let timed = frames / rounds + usize::from(round < frames % rounds);
-        (0..warmup).chain(0..timed).map(|index| options.frame(index as f64 * TIME_STEP)).collect()
+        (0..warmup)
+            .chain(0..timed)
+            .map(|index| options.frame(index as f64 * TIME_STEP))
+            .collect()
     })
 }
 
 /// Draws, shows and finishes each frame, and returns the samples of all of them.
-pub fn round(screen: &mut Screen, stage: &mut Stage, frames: &[Frame], progress: &ProgressBar) -> Result<Vec<Sample>> {
+pub fn round(
+    screen: &mut Screen,
+    pipeline: &mut Pipeline,
+    frames: &[FrameInputs],
+    progress: &ProgressBar,
+) -> Result<Vec<Sample>> {
     let device = screen.renderer.device().clone();
     let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1000.0;
     let mut timer = Timer::new(&device);
@@ -81,31 +98,49 @@ pub fn round(screen: &mut Screen, stage: &mut Stage, frames: &[Frame], progress:
         let start = Instant::now();
         take_events(screen, Duration::ZERO)?;
         let submitting = Instant::now();
-        screen.draw(stage, frame, timer.as_mut(), |_, _, _| {})?;
+        screen.draw(pipeline, frame, timer.as_mut(), |_, _, _| {})?;
         let cpu = Some(milliseconds(submitting));
         screen.swap()?;
         device.finish();
-        samples.push(Sample { frame: milliseconds(start), cpu, ..Sample::default() });
+        samples.push(Sample {
+            frame: milliseconds(start),
+            cpu,
+            ..Sample::default()
+        });
 
-        timer.iter_mut().for_each(Timer::collect);
+        if let Some(timer) = &mut timer {
+            timer.collect();
+        }
         progress.inc(1);
         interrupt::check()?;
     }
-    for (sample, gpu) in samples.iter_mut().zip(timer.map(Timer::finish).unwrap_or_default().chunks_exact(2)) {
+    for (sample, gpu) in samples
+        .iter_mut()
+        .zip(timer.map(Timer::finish).unwrap_or_default().chunks_exact(2))
+    {
         (sample.gpu_scene, sample.gpu_blit) = (gpu[0], gpu[1]);
     }
     device.check()?;
     Ok(samples)
 }
 
-/// A stage that only clears its canvas, so that its frames show what state the machine is in.
-pub fn empty_stage(device: &Device, canvas: Size) -> Result<Stage> {
+/// A pipeline that only clears its canvas, so that its frames show what state the machine is in.
+pub fn empty_pipeline(device: &Device, canvas: Size) -> Result<Pipeline> {
     static EMPTY: Scene = Scene {
         shader: &[("nothing", "void main() {}")],
         draw: |painter, _| painter.clear(Color::BLACK),
         ..Scene::BLANK
     };
-    Stage::load(device, &Target::Scene(&EMPTY), &Options { size: canvas, ..Options::parse([])? })
+    Pipeline::load(
+        device,
+        &Effect::new(
+            Target::Scene(&EMPTY),
+            Options {
+                size: canvas,
+                ..Options::parse([])?
+            },
+        ),
+    )
 }
 
 /// Waits a moment for the desktop to ask for a first frame.
@@ -118,10 +153,17 @@ pub fn wait_until_shown(screen: &mut Screen) -> Result<()> {
 }
 
 fn take_events(screen: &mut Screen, timeout: Duration) -> Result<Vec<Event>> {
-    let Some(window) = screen.window() else { return Ok(Vec::new()) };
+    let Some(window) = screen.window() else {
+        return Ok(Vec::new());
+    };
     let events = window.events(timeout)?;
-    let is_quit = |event: &Event| matches!(event, Event::Close | Event::Key { key: Key::Named(NamedKey::Escape), .. });
-    ensure!(!events.iter().any(is_quit), "the window was closed before the benchmark ended");
-    ensure!(window.size().pixels() > 0, "the window was minimised during the benchmark");
+    ensure!(
+        !events.iter().any(Event::is_quit),
+        "the window was closed before the benchmark ended"
+    );
+    ensure!(
+        window.size().pixels() > 0,
+        "the window was minimised during the benchmark"
+    );
     Ok(events)
 }

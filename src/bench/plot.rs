@@ -1,11 +1,11 @@
 //! A picture of every frame's time, one panel for each target.
 
 use super::measure::{Run, Series};
-use crate::color::Color;
-use crate::font::{GLYPH_WIDTH, LINE_HEIGHT};
-use crate::geometry::{Region, Size};
+use crate::base::color::Color;
+use crate::base::geometry::{Region, Size};
+use crate::base::statistics::{Summary, percentile, sorted};
+use crate::picture::font::{GLYPH_WIDTH, LINE_HEIGHT};
 use crate::picture::{Picture, sketch};
-use crate::statistics::{Summary, percentile, sorted};
 
 const WIDTH: u32 = 1000;
 const PANEL_HEIGHT: u32 = 240;
@@ -24,25 +24,55 @@ pub fn draw(runs: &[Run]) -> Picture {
 
 fn panel(sheet: &mut Picture, run: &Run, top: u32) {
     let left = 11 * GLYPH_WIDTH;
-    let area =
-        Region { x: left, y: top + 2 * LINE_HEIGHT, width: WIDTH - left - 20, height: PANEL_HEIGHT - 4 * LINE_HEIGHT };
+    let area = Region {
+        x: left,
+        y: top + 2 * LINE_HEIGHT,
+        width: WIDTH - left - 20,
+        height: PANEL_HEIGHT - 4 * LINE_HEIGHT,
+    };
     let bottom = area.y + area.height;
     // One stall would flatten everything else, so the scale follows p99 and stalls sit on top.
-    let tall = 1.2 * percentile(&sorted(run.ours.frame_times().chain(run.love.frame_times())), 99.0);
+    let tall = 1.2
+        * percentile(
+            &sorted(run.ours.frame_times().chain(run.love.frame_times())),
+            99.0,
+        );
     let unit = 10f64.powf(tall.log10().floor());
     let ceiling = (tall / unit).ceil() * unit;
     for half in 0..=2 {
         let y = bottom - area.height * half / 2;
-        sketch::fill(sheet, Region { y, height: 1, ..area }, RULE);
-        sketch::label(sheet, &format!("{:7.2} ms", ceiling * f64::from(half) / 2.0), 0, y - LINE_HEIGHT / 2, LABEL);
+        sketch::fill(
+            sheet,
+            Region {
+                y,
+                height: 1,
+                ..area
+            },
+            RULE,
+        );
+        sketch::label(
+            sheet,
+            &format!("{:7.2} ms", ceiling * f64::from(half) / 2.0),
+            0,
+            y - LINE_HEIGHT / 2,
+            LABEL,
+        );
     }
     let frames = format!("frame {}", run.ours.samples().count());
-    sketch::label(sheet, &frames, area.x + area.width - frames.len() as u32 * GLYPH_WIDTH, bottom + 4, LABEL);
+    sketch::label(
+        sheet,
+        &frames,
+        area.x + area.width - frames.len() as u32 * GLYPH_WIDTH,
+        bottom + 4,
+        LABEL,
+    );
     sketch::label(sheet, &run.target, left, top, Color::WHITE);
 
     let mut legend_right = area.x + area.width;
     let mut series = |series: &Series, name: &str, color| {
-        let Some(summary) = Summary::of(series.frame_times()) else { return };
+        let Some(summary) = Summary::of(series.frame_times()) else {
+            return;
+        };
         let legend = format!("  {name} median {:.3} ms", summary.median_ms);
         legend_right -= legend.chars().count() as u32 * GLYPH_WIDTH;
         sketch::label(sheet, &legend, legend_right, top, color);
@@ -50,7 +80,16 @@ fn panel(sheet: &mut Picture, run: &Run, top: u32) {
         for (index, time) in series.frame_times().enumerate() {
             let x = area.x + ((index as f64 + 0.5) / count * f64::from(area.width)) as u32;
             let y = bottom - ((time / ceiling).min(1.0) * f64::from(area.height)) as u32;
-            sketch::fill(sheet, Region { x: x - 1, y: y - 1, width: 3, height: 3 }, color);
+            sketch::fill(
+                sheet,
+                Region {
+                    x: x - 1,
+                    y: y - 1,
+                    width: 3,
+                    height: 3,
+                },
+                color,
+            );
         }
     };
     series(&run.love, "LÖVE", LOVES);

@@ -1,7 +1,7 @@
 //! What `bench --json` prints and `--baseline` reads.
 //!
 //! Users keep these files. Add only optional fields; anything else needs a new format number,
-//! and a migration in [`Report::read`].
+//! and a migration in [`Benchmark::read`].
 
 use std::path::Path;
 
@@ -9,17 +9,17 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::measure::{Sample, Series};
-use crate::files;
-use crate::geometry::Size;
+use crate::base::geometry::Size;
+use crate::base::statistics::Summary;
 use crate::gl::Driver;
 use crate::love;
-use crate::statistics::Summary;
+use crate::system::files;
 
 pub const FORMAT: u32 = 1;
 const LIMIT_MIB: u64 = 16;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+pub struct Benchmark {
     pub format_version: u32,
     pub quadfx_version: String,
     pub driver: Driver,
@@ -83,7 +83,8 @@ pub enum Trend {
 impl Timing {
     /// `None` without samples.
     pub fn of(series: &Series) -> Option<Timing> {
-        let part = |pick: fn(&Sample) -> Option<f64>| Summary::of(series.samples().filter_map(pick));
+        let part =
+            |pick: fn(&Sample) -> Option<f64>| Summary::of(series.samples().filter_map(pick));
         let frame = Summary::of(series.frame_times())?;
         Some(Timing {
             fps: 1000.0 / frame.mean_ms,
@@ -98,38 +99,57 @@ impl Timing {
 
     /// Whether frames take one or two refreshes, steadily, and longer than their work does.
     pub fn looks_locked_to(&self, refresh_rate: f64) -> bool {
-        let Summary { median_ms, median_interval_ms: [low, high], .. } = self.frame;
+        let Summary {
+            median_ms,
+            median_interval_ms: [low, high],
+            ..
+        } = self.frame;
         let is_near = |refreshes: f64| {
-            [low, high].iter().all(|time| (time * refresh_rate / 1000.0 / refreshes - 1.0).abs() < 0.04)
+            [low, high]
+                .iter()
+                .all(|time| (time * refresh_rate / 1000.0 / refreshes - 1.0).abs() < 0.04)
         };
-        let work_ms: f64 = [self.gpu_scene, self.gpu_blit].iter().flatten().map(|part| part.median_ms).sum();
+        let work_ms: f64 = [self.gpu_scene, self.gpu_blit]
+            .iter()
+            .flatten()
+            .map(|part| part.median_ms)
+            .sum();
         (is_near(1.0) || is_near(2.0)) && work_ms < 0.75 * median_ms
     }
 }
 
-impl Report {
+impl Benchmark {
     /// `./a.glsl` is `a.glsl`.
     pub fn entry(&self, target: &str) -> Option<&Entry> {
-        self.results.iter().find(|entry| entry.target.trim_start_matches("./") == target.trim_start_matches("./"))
+        self.results
+            .iter()
+            .find(|entry| entry.target.trim_start_matches("./") == target.trim_start_matches("./"))
     }
 
-    pub fn read(path: &Path) -> Result<Report> {
+    pub fn read(path: &Path) -> Result<Benchmark> {
         #[derive(Deserialize)]
         struct Header {
             format_version: u32,
         }
         let text = files::read_text(path, LIMIT_MIB)?;
-        let damaged =
-            || format!("{} is not a saved benchmark; make one with `quadfx bench --json > FILE`", path.display());
+        let damaged = || {
+            format!(
+                "{} is not a saved benchmark; make one with `quadfx bench --json > FILE`",
+                path.display()
+            )
+        };
         let Header { format_version } = serde_json::from_str(&text).with_context(damaged)?;
         ensure!(
             format_version == FORMAT,
             "{} is in format {format_version}, and this quadfx reads format {FORMAT}; update quadfx",
             path.display()
         );
-        let report: Report = serde_json::from_str(&text).with_context(damaged)?;
+        let report: Benchmark = serde_json::from_str(&text).with_context(damaged)?;
         ensure!(
-            report.results.iter().all(|entry| entry.timing.frame.median_ms > 0.0),
+            report
+                .results
+                .iter()
+                .all(|entry| entry.timing.frame.median_ms > 0.0),
             "{}: a median is not above 0",
             damaged()
         );

@@ -5,20 +5,30 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::measure::Run;
-use super::report::{Entry, Report, Trend};
-use crate::statistics::{self, Summary};
-use crate::terminal::table;
+use super::report::{Benchmark, Entry, Trend};
+use crate::base::statistics::{self, Summary};
+use crate::system::terminal::table;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const BINS: usize = 32;
 
-pub fn text(report: &Report, runs: &[Run]) -> String {
+pub fn text(report: &Benchmark, runs: &[Run]) -> String {
     let settings = &report.settings;
-    let place = settings.window.map_or("headless".into(), |size| format!("in a {size} window"));
-    let mut text = format!("{}\n{} frames each, {place}; times in ms\n", report.driver, settings.frames);
+    let place = settings
+        .window
+        .map_or("headless".into(), |size| format!("in a {size} window"));
+    let mut text = format!(
+        "{}\n{} frames each, {place}; times in ms\n",
+        report.driver, settings.frames
+    );
     let mut section = |header: &str, row: &dyn Fn(&Entry) -> Option<Vec<String>>| {
         let mut rows = vec![header.split('|').map(String::from).collect()];
-        rows.extend(report.results.iter().filter_map(|entry| Some([vec![entry.target.clone()], row(entry)?].concat())));
+        rows.extend(
+            report
+                .results
+                .iter()
+                .filter_map(|entry| Some([vec![entry.target.clone()], row(entry)?].concat())),
+        );
         if rows.len() > 1 {
             text += &format!("\n{}", table(&rows, 1));
         }
@@ -28,25 +38,41 @@ pub fn text(report: &Report, runs: &[Run]) -> String {
     section(
         "target|mean|median|95% interval|p95|p99|worst|FPS|1% low|CPU|GPU scene|GPU blit",
         &|Entry { timing, .. }| {
-            let Summary { mean_ms, median_ms, median_interval_ms: [low, high], p95_ms, p99_ms, worst_ms, .. } =
-                timing.frame;
-            let mut row =
-                vec![ms(mean_ms), ms(median_ms), format!("{low:.3}-{high:.3}"), ms(p95_ms), ms(p99_ms), ms(worst_ms)];
+            let Summary {
+                mean_ms,
+                median_ms,
+                median_interval_ms: [low, high],
+                p95_ms,
+                p99_ms,
+                worst_ms,
+                ..
+            } = timing.frame;
+            let mut row = vec![
+                ms(mean_ms),
+                ms(median_ms),
+                format!("{low:.3}-{high:.3}"),
+                ms(p95_ms),
+                ms(p99_ms),
+                ms(worst_ms),
+            ];
             row.extend([timing.fps, timing.one_percent_low_fps].map(|fps| format!("{fps:.0}")));
             row.extend([timing.cpu, timing.gpu_scene, timing.gpu_blit].map(median));
             Some(row)
         },
     );
     let love = report.love.as_ref().map_or("", |love| &love.version);
-    section(&format!("target|quadfx median|LÖVE {love} median|LÖVE p99|ratio"), &|entry| {
-        let theirs = entry.love.as_ref()?.frame;
-        Some(vec![
-            ms(entry.timing.frame.median_ms),
-            ms(theirs.median_ms),
-            ms(theirs.p99_ms),
-            format!("{:.2}x", entry.love_ratio?),
-        ])
-    });
+    section(
+        &format!("target|quadfx median|LÖVE {love} median|LÖVE p99|ratio"),
+        &|entry| {
+            let theirs = entry.love.as_ref()?.frame;
+            Some(vec![
+                ms(entry.timing.frame.median_ms),
+                ms(theirs.median_ms),
+                ms(theirs.p99_ms),
+                format!("{:.2}x", entry.love_ratio?),
+            ])
+        },
+    );
     section("target|baseline|now|change|noise|verdict", &|entry| {
         let change = entry.baseline?;
         let verdict = match change.verdict {
@@ -54,10 +80,20 @@ pub fn text(report: &Report, runs: &[Run]) -> String {
             Trend::Same => "same",
             Trend::Slower => "SLOWER",
         };
-        let (percent, noise) = (format!("{:+.1}%", change.percent), format!("{:.0}%", change.noise_percent));
-        Some(vec![ms(change.old_median_ms), ms(entry.timing.frame.median_ms), percent, noise, verdict.into()])
+        let (percent, noise) = (
+            format!("{:+.1}%", change.percent),
+            format!("{:.0}%", change.noise_percent),
+        );
+        Some(vec![
+            ms(change.old_median_ms),
+            ms(entry.timing.frame.median_ms),
+            percent,
+            noise,
+            verdict.into(),
+        ])
     });
-    text + "\nFrame times, from the best to p99\n" + &table(&runs.iter().map(histogram).collect::<Vec<_>>(), 1)
+    text + "\nFrame times, from the best to p99\n"
+        + &table(&runs.iter().map(histogram).collect::<Vec<_>>(), 1)
 }
 
 fn histogram(run: &Run) -> Vec<String> {
@@ -65,13 +101,33 @@ fn histogram(run: &Run) -> Vec<String> {
     let (low, high) = (times[0], statistics::percentile(&times, 99.0));
     let counts = statistics::histogram(&times, low, high, BINS);
     let most = counts.iter().copied().max().unwrap_or(1);
-    let bars = counts.iter().map(|&count| if count == 0 { ' ' } else { BARS[(count * BARS.len()).div_ceil(most) - 1] });
-    vec![run.target.clone(), format!("{low:.3}"), format!("|{}|", String::from_iter(bars)), format!("{high:.3}")]
+    let bars = counts.iter().map(|&count| {
+        if count == 0 {
+            ' '
+        } else {
+            BARS[(count * BARS.len()).div_ceil(most) - 1]
+        }
+    });
+    vec![
+        run.target.clone(),
+        format!("{low:.3}"),
+        format!("|{}|", String::from_iter(bars)),
+        format!("{high:.3}"),
+    ]
 }
 
 pub fn csv(runs: &[Run], writer: impl Write) -> Result<()> {
     let mut csv = csv::Writer::from_writer(writer);
-    csv.write_record(["target", "engine", "round", "frame", "frame_ms", "cpu_ms", "gpu_scene_ms", "gpu_blit_ms"])?;
+    csv.write_record([
+        "target",
+        "engine",
+        "round",
+        "frame",
+        "frame_ms",
+        "cpu_ms",
+        "gpu_scene_ms",
+        "gpu_blit_ms",
+    ])?;
     for run in runs {
         // A spreadsheet would run a name such as `=1+1.glsl`. This names the same file.
         let target = if run.target.starts_with(['=', '+', '-', '@', '\t', '\r']) {
@@ -86,7 +142,12 @@ pub fn csv(runs: &[Run], writer: impl Write) -> Result<()> {
                 .enumerate()
                 .flat_map(|(round, samples)| samples.iter().map(move |sample| (round, sample)));
             for (frame, (round, sample)) in samples.enumerate() {
-                let times = [Some(sample.frame), sample.cpu, sample.gpu_scene, sample.gpu_blit];
+                let times = [
+                    Some(sample.frame),
+                    sample.cpu,
+                    sample.gpu_scene,
+                    sample.gpu_blit,
+                ];
                 csv.serialize((
                     &target,
                     engine,

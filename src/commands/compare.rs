@@ -7,16 +7,18 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Engine, GlOption, Outcome, number_between};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Region, Size};
 use crate::compare::cause::{self, Cause};
 use crate::compare::moment::{self, Capture, Span};
 use crate::compare::{Difference, Pair, screenshot, sheet};
-use crate::frame::Frame;
-use crate::geometry::{Region, Size};
+use crate::love;
 use crate::picture::{self, Picture, PngFile};
-use crate::stage::{Options, Stage, Target};
-use crate::{love, terminal};
+use crate::pipeline::{Effect, Options, Pipeline, Target};
+use crate::system::terminal;
 
-const NO_CAUSE: &str = "none of the usual ones; --diff FILE shows where, and a JPEG needs a higher --tolerance";
+const NO_CAUSE: &str =
+    "none of the usual ones; --diff FILE shows where, and a JPEG needs a higher --tolerance";
 
 /// Compare a target or an image with another image, or with the installed LÖVE
 #[derive(Args)]
@@ -76,7 +78,7 @@ struct Sides {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Comparison<'a> {
     same: bool,
     a: &'a str,
     b: &'a str,
@@ -91,17 +93,32 @@ struct Report<'a> {
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome> {
-    let Arguments { tolerance, max_percent, .. } = arguments;
+    let Arguments {
+        tolerance,
+        max_percent,
+        ..
+    } = arguments;
     let a = Path::new(&arguments.a);
     let is_scene = |path: &Path| matches!(Target::parse(path.into()), Ok(Target::Scene(_)));
     if let Some(b) = arguments.b.as_ref().filter(|b| is_scene(b) && !b.exists()) {
-        bail!("B must be an image; put the scene first, as in `quadfx compare {} capture.png`", b.display());
+        bail!(
+            "B must be an image; put the scene first, as in `quadfx compare {} capture.png`",
+            b.display()
+        );
     }
-    let sides =
-        if !is_scene(a) && picture::is_image(a) { two_images(a, &arguments)? } else { draw_target(&arguments)? };
+    let sides = if !is_scene(a) && picture::is_image(a) {
+        two_images(a, &arguments)?
+    } else {
+        draw_target(&arguments)?
+    };
     let sheet_file = arguments.diff.as_deref().map(PngFile::create).transpose()?;
 
-    let pair = Pair { ours: &sides.ours, theirs: &sides.theirs, tolerance, ignored: &arguments.ignore };
+    let pair = Pair {
+        ours: &sides.ours,
+        theirs: &sides.theirs,
+        tolerance,
+        ignored: &arguments.ignore,
+    };
     let difference = &pair.measure();
     ensure!(
         difference.pixels > 0,
@@ -109,14 +126,18 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         pair.size()
     );
     let same = difference.percent_over <= max_percent;
-    let cause = if same { None } else { cause::find(pair, difference) };
+    let cause = if same {
+        None
+    } else {
+        cause::find(pair, difference)
+    };
     let (a, b) = (&*a.to_string_lossy(), &*sides.their_name);
     if let Some(file) = sheet_file {
         picture::ensure_memory(pair.size(), 48)?;
         file.save(&sheet::draw(pair, difference, [a, b]))?;
     }
     let explanation = cause.map(|cause| cause.to_string());
-    let report = Report {
+    let report = Comparison {
         same,
         a,
         b,
@@ -128,17 +149,33 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         cause,
         explanation,
     };
-    if arguments.json { terminal::json(&report) } else { terminal::result(&text(&report)) }?;
+    if arguments.json {
+        terminal::json(&report)
+    } else {
+        terminal::result(&text(&report))
+    }?;
     Ok(Outcome::fine_if(same))
 }
 
 fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
-    let needs_target = |option| format!("{option} needs a scene or a shader as A, and {} is an image", a.display());
-    let b = arguments.b.as_ref().with_context(|| needs_target("--engine"))?;
+    let needs_target = |option| {
+        format!(
+            "{option} needs a scene or a shader as A, and {} is an image",
+            a.display()
+        )
+    };
+    let b = arguments
+        .b
+        .as_ref()
+        .with_context(|| needs_target("--engine"))?;
     ensure!(arguments.find_time.is_none(), needs_target("--find-time"));
     let (ours, theirs) = thread::scope(|scope| {
-        let other = thread::Builder::new().spawn_scoped(scope, || picture::load(b, Size::MAX_SIDE))?;
-        anyhow::Ok((picture::load(a, Size::MAX_SIDE)?, other.join().expect("decoders do not panic")?))
+        let other =
+            thread::Builder::new().spawn_scoped(scope, || picture::load(b, Size::MAX_SIDE))?;
+        anyhow::Ok((
+            picture::load(a, Size::MAX_SIDE)?,
+            other.join().expect("decoders do not panic")?,
+        ))
     })?;
     let (our_size, their_size) = (picture::size(&ours), picture::size(&theirs));
     ensure!(
@@ -147,33 +184,43 @@ fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
         a.display(),
         b.display()
     );
-    Ok(Sides { ours, theirs, their_name: b.display().to_string(), time: None })
+    Ok(Sides {
+        ours,
+        theirs,
+        their_name: b.display().to_string(),
+        time: None,
+    })
 }
 
 fn draw_target(arguments: &Arguments) -> Result<Sides> {
     let Arguments { options, .. } = arguments;
-    let target = Target::parse(arguments.a.clone())?;
+    let effect = Effect::parse(arguments.a.clone(), options)?;
     let renderer = arguments.gl.headless()?;
-    let mut stage = Stage::load(renderer.device(), &target, options)?;
-    stage.report();
-    let mut frame = options.frame(0.0);
+    let mut pipeline = Pipeline::load(renderer.device(), &effect)?;
+    pipeline.print_report();
+    let mut frame = pipeline.frame(0.0);
 
     let Some(b) = &arguments.b else {
-        let (theirs, about) = love::Game::new(&mut stage, options, &[frame], None)?.capture()?;
+        let (theirs, about) = love::Game::new(&mut pipeline, &[frame], None)?.capture()?;
         about.check_driver(&renderer.device().capabilities().driver);
-        let ours = stage.picture(&renderer, &frame)?;
-        return Ok(Sides { ours, theirs, their_name: format!("LÖVE {}", about.version), time: Some(frame.time) });
+        let ours = pipeline.picture(&renderer, &frame)?;
+        return Ok(Sides {
+            ours,
+            theirs,
+            their_name: format!("LÖVE {}", about.version),
+            time: Some(frame.time),
+        });
     };
     let theirs = picture::load(b, Size::MAX_SIDE)?;
     if let Some(span) = arguments.find_time {
         let capture = Capture::new(&theirs, frame.size, &arguments.ignore);
-        // A post effect moves in its own time.
-        let scene = Some(stage.layers[0].scene).filter(|_| options.posts.is_empty());
-        let (period, step_rate) = scene.map_or((None, None), |scene| ((scene.period)(frame.size), scene.step_rate));
-        let distance = |time| Ok(capture.distance(&stage.picture(&renderer, &Frame { time, ..frame })?));
+        let (period, step_rate) = (pipeline.period(), pipeline.step_rate());
+        let distance = |time| {
+            Ok(capture.distance(&pipeline.picture(&renderer, &FrameInputs { time, ..frame })?))
+        };
         frame.time = moment::find(span, period, step_rate, distance)?;
     }
-    let mut ours = stage.picture(&renderer, &frame)?;
+    let mut ours = pipeline.picture(&renderer, &frame)?;
     if picture::size(&theirs) != frame.size {
         let size = picture::size(&theirs);
         terminal::note(&format!(
@@ -184,15 +231,37 @@ fn draw_target(arguments: &Arguments) -> Result<Sides> {
         picture::ensure_memory(size, 4)?;
         ours = screenshot::scale_like(&ours, &theirs);
     }
-    Ok(Sides { ours, theirs, their_name: b.display().to_string(), time: Some(frame.time) })
+    Ok(Sides {
+        ours,
+        theirs,
+        their_name: b.display().to_string(),
+        time: Some(frame.time),
+    })
 }
 
-fn text(report: &Report) -> String {
-    let Report { same, a, b, size, tolerance, max_percent, difference, .. } = report;
-    let Difference { pixels, pixels_over, percent_over, .. } = difference;
+fn text(report: &Comparison) -> String {
+    let Comparison {
+        same,
+        a,
+        b,
+        size,
+        tolerance,
+        max_percent,
+        difference,
+        ..
+    } = report;
+    let Difference {
+        pixels,
+        pixels_over,
+        percent_over,
+        ..
+    } = difference;
     let facts = [
         ("time", report.time.map(|time| format!("{time} s"))),
-        ("largest error", Some(format!("{} of 255", difference.max_error))),
+        (
+            "largest error",
+            Some(format!("{} of 255", difference.max_error)),
+        ),
         ("mean error", Some(format!("{:.4}", difference.mean_error))),
         (
             "over tolerance",
@@ -200,11 +269,27 @@ fn text(report: &Report) -> String {
                 "{pixels_over} of {pixels} pixels, {percent_over:.4}% ({max_percent}% may be over {tolerance})"
             )),
         ),
-        ("PSNR", Some(difference.psnr_db.map_or("infinite".into(), |psnr| format!("{psnr:.1} dB")))),
-        ("box (X,Y,W,H)", difference.bounds.map(|bounds| bounds.to_string())),
-        ("cause", (!same).then(|| report.explanation.clone().unwrap_or(NO_CAUSE.into()))),
+        (
+            "PSNR",
+            Some(
+                difference
+                    .psnr_db
+                    .map_or("infinite".into(), |psnr| format!("{psnr:.1} dB")),
+            ),
+        ),
+        (
+            "box (X,Y,W,H)",
+            difference.bounds.map(|bounds| bounds.to_string()),
+        ),
+        (
+            "cause",
+            (!same).then(|| report.explanation.clone().unwrap_or(NO_CAUSE.into())),
+        ),
     ];
-    let rows: Vec<_> = facts.into_iter().filter_map(|(name, value)| Some(vec![format!("  {name}"), value?])).collect();
+    let rows: Vec<_> = facts
+        .into_iter()
+        .filter_map(|(name, value)| Some(vec![format!("  {name}"), value?]))
+        .collect();
     format!(
         "{}: A is {a}, B is {b}, at {size}\n{}",
         if *same { "same" } else { "different" },

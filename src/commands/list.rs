@@ -1,16 +1,19 @@
 use anyhow::Result;
 
-use crate::geometry::Size;
+use crate::base::geometry::Size;
 use crate::painter::{ImageInfo, Painter};
+use crate::pipeline::Options;
 use crate::scenes::{self, Scene};
 use crate::shader::interface::Interface;
 use crate::shader::types::ValueType;
 use crate::shader::uniforms::{Owner, Uniform, Uniforms};
-use crate::stage::Options;
-use crate::terminal;
+use crate::system::terminal;
 
 pub fn run() -> Result<()> {
-    let descriptions: Vec<String> = scenes::ALL.iter().map(|scene| describe(scene)).collect::<Result<_>>()?;
+    let descriptions: Vec<String> = scenes::ALL
+        .iter()
+        .map(|scene| describe(scene))
+        .collect::<Result<_>>()?;
     terminal::result(&descriptions.join("\n"))
 }
 
@@ -19,24 +22,55 @@ fn describe(scene: &Scene) -> Result<String> {
     let interface = Interface::of(&source, &[]);
     let declared = interface.uniforms.iter().filter_map(|declared| {
         let kind = ValueType::named(&declared.type_name)?;
-        Some(Uniform::new(declared.name.clone(), kind, vec![0.0; kind.components()]))
+        Some(Uniform::new(
+            declared.name.clone(),
+            kind,
+            vec![0.0; kind.components()],
+        ))
     });
     let mut uniforms = Uniforms::new(source.dialect, interface.clone(), declared.collect());
 
     // Painting needs no GL, and two frames show which values the scene animates.
-    let images = vec![ImageInfo { size: Size::CANVAS, is_opaque: true }; scene.slots.len()];
+    let images = vec![
+        ImageInfo {
+            size: Size::CANVAS,
+            is_opaque: true
+        };
+        scene.images.len()
+    ];
     let options = Options::parse([])?;
     let mut values_at = |time| {
-        (scene.draw)(&mut Painter::new(&mut uniforms, &images), &options.frame(time));
+        (scene.draw)(
+            &mut Painter::new(&mut uniforms, &images),
+            &options.frame(time),
+        );
         uniforms.all.clone()
     };
     let (first, later) = (values_at(0.0), values_at(1.0));
 
     let mut rows: Vec<Vec<String>> = Vec::new();
-    rows.extend(scene.slots.iter().map(|slot| vec![format!("  --texture {}=FILE", slot.name), "image".into()]));
+    rows.extend(
+        scene
+            .images
+            .iter()
+            .map(|slot| vec![format!("  --texture {}=FILE", slot.name), "image".into()]),
+    );
     for (uniform, later) in first.iter().zip(later) {
-        let note = if uniform.owner == Owner::Scene && later.values != uniform.values { ", animated" } else { "" };
-        rows.push(vec![format!("  {}", uniform.setting().option()), format!("{}{note}", uniform.kind)]);
+        let note = if uniform.owner == Owner::Scene && later.values != uniform.values {
+            ", animated"
+        } else {
+            ""
+        };
+        rows.push(vec![
+            format!("  {}", uniform.setting().option()),
+            format!("{}{note}", uniform.kind),
+        ]);
     }
-    Ok(format!("{} ({}): {}\n{}", scene.name, source.dialect.title, scene.about, terminal::table(&rows, 2)))
+    Ok(format!(
+        "{} ({}): {}\n{}",
+        scene.name,
+        source.dialect.title,
+        scene.about,
+        terminal::table(&rows, 2)
+    ))
 }

@@ -8,14 +8,30 @@ mod render;
 mod verify;
 mod window;
 
+use std::process::ExitCode;
+
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::gl::Rung;
+use crate::gl::GlVersion;
 use crate::painter::Renderer;
 use crate::platform;
-use crate::shader::uniforms::parse_finite;
+use crate::shader::setting::parse_finite;
+use crate::system::{interrupt, memory, terminal};
+
+/// Runs the program's command line.
+pub fn main() -> ExitCode {
+    memory::share_one_heap();
+    match interrupt::install().and_then(|()| CommandLine::read()?.run()) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Worse) => ExitCode::from(1),
+        Err(error) => {
+            terminal::note(&format!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
 
 /// Play, compare and benchmark LÖVE, GameMaker, GLSL Sandbox and Shadertoy shaders.
 ///
@@ -31,7 +47,7 @@ use crate::shader::uniforms::parse_finite;
 
 Exit codes: 0 fine or same; 1 different, or slower than the baseline; 2 any error."
 )]
-pub struct CommandLine {
+struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -59,31 +75,51 @@ pub enum Outcome {
 
 impl Outcome {
     fn fine_if(is_fine: bool) -> Outcome {
-        if is_fine { Outcome::Fine } else { Outcome::Worse }
+        if is_fine {
+            Outcome::Fine
+        } else {
+            Outcome::Worse
+        }
     }
 }
 
 impl CommandLine {
     /// Like clap's `parse`, but it sees when the command is misplaced, mistyped or left out.
-    pub fn read() -> Result<CommandLine> {
+    fn read() -> Result<CommandLine> {
         let error = match CommandLine::try_parse() {
             Err(error) if error.use_stderr() => error,
             parsed => return Ok(parsed.unwrap_or_else(|help| help.exit())),
         };
         let definition = CommandLine::command();
         let commands = || definition.get_subcommands().map(clap::Command::get_name);
-        let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-        let position = words.iter().position(|word| commands().any(|command| command == word));
-        match (position, commands().find(|command| strsim::osa_distance(command, &words[0]) == 1)) {
+        let words: Vec<String> = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into())
+            .collect();
+        let position = words
+            .iter()
+            .position(|word| commands().any(|command| command == word));
+        match (
+            position,
+            commands().find(|command| strsim::osa_distance(command, &words[0]) == 1),
+        ) {
             (Some(0), _) => error.exit(),
-            (Some(later), _) => bail!("put the command first, and its options after it: quadfx {} ...", words[later]),
-            (None, Some(command)) => bail!("there is no command `{}`; did you mean `{command}`?", words[0]),
-            _ if words.iter().any(|word| word == "-o") => bail!("a window saves no file; use `quadfx render` with -o"),
+            (Some(later), _) => bail!(
+                "put the command first, and its options after it: quadfx {} ...",
+                words[later]
+            ),
+            (None, Some(command)) => bail!(
+                "there is no command `{}`; did you mean `{command}`?",
+                words[0]
+            ),
+            _ if words.iter().any(|word| word == "-o") => {
+                bail!("a window saves no file; use `quadfx render` with -o")
+            }
             _ => error.exit(),
         }
     }
 
-    pub fn run(self) -> Result<Outcome> {
+    fn run(self) -> Result<Outcome> {
         match self.command {
             None => window::run(self.window).map(|()| Outcome::Fine),
             Some(Command::Render(arguments)) => render::run(arguments).map(|()| Outcome::Fine),
@@ -96,13 +132,13 @@ impl CommandLine {
     }
 }
 
-/// The rung that `--gl` forces, if any.
-type Forced = Option<Rung>;
+/// The GL version that `--gl` forces, if any.
+type Forced = Option<GlVersion>;
 
 #[derive(Args)]
 struct GlOption {
     /// The OpenGL to use; auto takes the first of them that works
-    #[arg(long = "gl", value_name = "RUNG", default_value = "auto", value_parser = rung_parser(), help_heading = None)]
+    #[arg(long = "gl", value_name = "VERSION", default_value = "auto", value_parser = gl_version_parser(), help_heading = None)]
     forced: Forced,
 }
 
@@ -112,10 +148,14 @@ impl GlOption {
     }
 }
 
-fn rung_parser() -> impl TypedValueParser<Value = Forced> {
-    let rungs = || Rung::LADDER.into_iter().chain([Rung::Es2Mediump]);
-    PossibleValuesParser::new(["auto"].into_iter().chain(rungs().map(Rung::name)))
-        .map(move |name| rungs().find(|rung| rung.name() == name))
+fn gl_version_parser() -> impl TypedValueParser<Value = Forced> {
+    let gl_versions = || GlVersion::LADDER.into_iter().chain([GlVersion::Es2Mediump]);
+    PossibleValuesParser::new(
+        ["auto"]
+            .into_iter()
+            .chain(gl_versions().map(GlVersion::name)),
+    )
+    .map(move |name| gl_versions().find(|gl_version| gl_version.name() == name))
 }
 
 #[derive(Clone, Copy, ValueEnum)]

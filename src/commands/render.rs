@@ -6,8 +6,8 @@ use clap::{Args, value_parser};
 
 use super::{GlOption, number_between};
 use crate::picture::animation::Destination;
-use crate::stage::{Options, Stage, Target};
-use crate::{interrupt, terminal};
+use crate::pipeline::{Effect, Options, Pipeline};
+use crate::system::{interrupt, terminal};
 
 /// Save the canvas as a PNG, a GIF or numbered PNGs; needs no display
 #[derive(Args)]
@@ -38,17 +38,28 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(Arguments { target, output, frames, fps, gl, options }: Arguments) -> Result<()> {
-    let target = Target::parse(target)?;
+pub fn run(
+    Arguments {
+        target,
+        output,
+        frames,
+        fps,
+        gl,
+        options,
+    }: Arguments,
+) -> Result<()> {
+    let effect = Effect::parse(target, &options)?;
     let renderer = gl.headless()?;
-    let mut stage = Stage::load(renderer.device(), &target, &options)?;
-    stage.report();
+    let mut pipeline = Pipeline::load(renderer.device(), &effect)?;
+    pipeline.print_report();
     let destination = Destination::open(&output, frames as usize)?;
 
     let progress = (frames > 1).then(|| terminal::progress("rendering", frames as usize));
     let pictures = (0..frames).map(|index| {
-        let picture = stage.picture(&renderer, &options.frame(f64::from(index) / fps));
-        progress.iter().for_each(|bar| bar.inc(1));
+        let picture = pipeline.picture(&renderer, &pipeline.frame(f64::from(index) / fps));
+        if let Some(bar) = &progress {
+            bar.inc(1);
+        }
         interrupt::check().and(picture)
     });
     destination.write(options.size, fps, pictures)

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::difference::{Difference, Pair, Pixel, error};
-use crate::geometry::Size;
+use crate::base::geometry::Size;
 
 /// A cause must remove this share of the difference, which leaves room for an FPS counter.
 const EXPLAINED: f64 = 0.95;
@@ -36,38 +36,88 @@ pub enum Cause {
 
 /// The exact sRGB curve and the power 2.2, each as tables that encode and decode.
 static GAMMAS: LazyLock<[[[u8; 256]; 2]; 2]> = LazyLock::new(|| {
-    let table =
-        |curve: fn(f64) -> f64| std::array::from_fn(|level| (curve(level as f64 / 255.0) * 255.0).round() as u8);
-    let encode = |c: f64| if c < 0.003_130_8 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
-    let decode = |c: f64| if c < 0.040_45 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
-    [[table(encode), table(decode)], [table(|c| c.powf(1.0 / 2.2)), table(|c| c.powf(2.2))]]
+    let table = |curve: fn(f64) -> f64| {
+        std::array::from_fn(|level| (curve(level as f64 / 255.0) * 255.0).round() as u8)
+    };
+    let encode = |c: f64| {
+        if c < 0.003_130_8 {
+            c * 12.92
+        } else {
+            1.055 * c.powf(1.0 / 2.4) - 0.055
+        }
+    };
+    let decode = |c: f64| {
+        if c < 0.040_45 {
+            c / 12.92
+        } else {
+            ((c + 0.055) / 1.055).powf(2.4)
+        }
+    };
+    [
+        [table(encode), table(decode)],
+        [table(|c| c.powf(1.0 / 2.2)), table(|c| c.powf(2.2))],
+    ]
 });
 
 pub fn find(pair: Pair, difference: &Difference) -> Option<Cause> {
     use Cause::*;
-    let over = pair.unequal().filter(|&(_, _, ours, theirs)| error(ours, theirs) > pair.tolerance);
-    let trial: Vec<(u32, u32)> =
-        over.step_by(difference.pixels_over / TRIAL_PIXELS + 1).map(|(x, y, ..)| (x, y)).collect();
+    let over = pair
+        .unequal()
+        .filter(|&(_, _, ours, theirs)| error(ours, theirs) > pair.tolerance);
+    let trial: Vec<(u32, u32)> = over
+        .step_by(difference.pixels_over / TRIAL_PIXELS + 1)
+        .map(|(x, y, ..)| (x, y))
+        .collect();
     // What a shift brings in at the edge is unknown, so it speaks neither for nor against.
     let passes_trial = |cause: &Cause| {
-        let count = |verdict| trial.iter().filter(|&&(x, y)| cause.fits(pair, x, y) == Some(verdict)).count();
+        let count = |verdict| {
+            trial
+                .iter()
+                .filter(|&&(x, y)| cause.fits(pair, x, y) == Some(verdict))
+                .count()
+        };
         count(true) * 2 > trial.len() && count(false) * 10 <= trial.len()
     };
     let Size { width, height } = pair.size();
     let allowed = (difference.pixels_over as f64 * (1.0 - EXPLAINED)) as usize;
     let left_over = |cause: Cause| {
-        let misfits =
-            |y| (0..width).filter(|&x| cause.fits(pair, x, y) == Some(false) && !pair.is_ignored(x, y)).count();
-        let total = (0..height).try_fold(0, |sum, y| Some(sum + misfits(y)).filter(|&sum| sum <= allowed));
+        let misfits = |y| {
+            (0..width)
+                .filter(|&x| cause.fits(pair, x, y) == Some(false) && !pair.is_ignored(x, y))
+                .count()
+        };
+        let total = (0..height).try_fold(0, |sum, y| {
+            Some(sum + misfits(y)).filter(|&sum| sum <= allowed)
+        });
         total.map(|total| (total, cause))
     };
 
-    let mut shifts: Vec<(i32, i32)> = (-2..=2).flat_map(|dx| (-2..=2).map(move |dy| (dx, dy))).collect();
+    let mut shifts: Vec<(i32, i32)> = (-2..=2)
+        .flat_map(|dx| (-2..=2).map(move |dy| (dx, dy)))
+        .collect();
     shifts.sort_by_key(|(dx, dy)| dx * dx + dy * dy);
-    let others = [OnlyAlpha, FlippedVertically, FlippedHorizontally, TurnedHalfway, RedBlueSwapped];
-    let tones = [AlphaMultipliedInSecond, AlphaMultipliedInFirst, GammaTooOften, GammaTooSeldom];
-    let causes = others.into_iter().chain(tones).chain(shifts[1..].iter().map(|&(dx, dy)| Shifted { dx, dy }));
-    causes.filter(passes_trial).filter_map(left_over).min_by_key(|(total, _)| *total).map(|(_, cause)| cause)
+    let others = [
+        OnlyAlpha,
+        FlippedVertically,
+        FlippedHorizontally,
+        TurnedHalfway,
+        RedBlueSwapped,
+    ];
+    let tones = [
+        AlphaMultipliedInSecond,
+        AlphaMultipliedInFirst,
+        GammaTooOften,
+        GammaTooSeldom,
+    ];
+    let causes = others
+        .into_iter()
+        .chain(tones)
+        .chain(shifts[1..].iter().map(|&(dx, dy)| Shifted { dx, dy }));
+    causes
+        .filter(passes_trial)
+        .filter_map(left_over)
+        .min_by_key(|(total, _)| *total)
+        .map(|(_, cause)| cause)
 }
 
 impl Cause {
@@ -82,7 +132,10 @@ impl Cause {
             Cause::Shifted { dx, dy } => (x.checked_add_signed(-dx)?, y.checked_add_signed(-dy)?),
             _ => (x, y),
         };
-        let (ours, theirs) = (pair.ours.get_pixel_checked(from_x, from_y)?.0, pair.theirs[(x, y)].0);
+        let (ours, theirs) = (
+            pair.ours.get_pixel_checked(from_x, from_y)?.0,
+            pair.theirs[(x, y)].0,
+        );
         let [red, green, blue, alpha] = ours;
         // Arithmetic on 8-bit values rounds once more.
         let slack = pair.tolerance.max(1);
@@ -109,30 +162,51 @@ fn is_encoded(dark: Pixel, light: Pixel, slack: u8) -> bool {
 
 /// One of the pictures may have been made opaque since, or have had its alpha squared as well.
 fn is_multiplied(plain: Pixel, multiplied: Pixel, slack: u8) -> bool {
-    let alpha = if plain[3] == 255 { multiplied[3] } else { plain[3] };
+    let alpha = if plain[3] == 255 {
+        multiplied[3]
+    } else {
+        plain[3]
+    };
     let times_alpha = |value: u8| ((u16::from(value) * u16::from(alpha) + 127) / 255) as u8;
-    let colors_fit = (0..3).all(|channel| times_alpha(plain[channel]).abs_diff(multiplied[channel]) <= slack);
-    colors_fit && [alpha, times_alpha(alpha), 255].iter().any(|expected| expected.abs_diff(multiplied[3]) <= slack)
+    let colors_fit =
+        (0..3).all(|channel| times_alpha(plain[channel]).abs_diff(multiplied[channel]) <= slack);
+    colors_fit
+        && [alpha, times_alpha(alpha), 255]
+            .iter()
+            .any(|expected| expected.abs_diff(multiplied[3]) <= slack)
 }
 
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match *self {
             Cause::OnlyAlpha => "only alpha differs; the colours are the same",
-            Cause::FlippedVertically => "flipped vertically; the engines disagree on which way y runs",
+            Cause::FlippedVertically => {
+                "flipped vertically; the engines disagree on which way y runs"
+            }
             Cause::FlippedHorizontally => "flipped horizontally",
             Cause::TurnedHalfway => "flipped both vertically and horizontally",
             Cause::RedBlueSwapped => "red and blue are swapped; one side reads BGRA as RGBA",
-            Cause::GammaTooOften => "gamma is applied once too often in B, or once too seldom in A; B is lighter",
-            Cause::GammaTooSeldom => "gamma is applied once too seldom in B, or once too often in A; B is darker",
-            Cause::AlphaMultipliedInFirst => "alpha is multiplied twice in A; blend it as premultiplied",
-            Cause::AlphaMultipliedInSecond => "alpha is multiplied twice in B; blend it as premultiplied",
+            Cause::GammaTooOften => {
+                "gamma is applied once too often in B, or once too seldom in A; B is lighter"
+            }
+            Cause::GammaTooSeldom => {
+                "gamma is applied once too seldom in B, or once too often in A; B is darker"
+            }
+            Cause::AlphaMultipliedInFirst => {
+                "alpha is multiplied twice in A; blend it as premultiplied"
+            }
+            Cause::AlphaMultipliedInSecond => {
+                "alpha is multiplied twice in B; blend it as premultiplied"
+            }
             Cause::Shifted { dx, dy } => {
                 let part = |by: i32, less, more| {
-                    (by != 0).then(|| format!("{} px {}", by.abs(), if by < 0 { less } else { more }))
+                    (by != 0)
+                        .then(|| format!("{} px {}", by.abs(), if by < 0 { less } else { more }))
                 };
-                let parts: Vec<String> =
-                    [part(dx, "left", "right"), part(dy, "up", "down")].into_iter().flatten().collect();
+                let parts: Vec<String> = [part(dx, "left", "right"), part(dy, "up", "down")]
+                    .into_iter()
+                    .flatten()
+                    .collect();
                 return write!(formatter, "B is shifted {}", parts.join(" and "));
             }
         })

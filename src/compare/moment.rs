@@ -5,10 +5,10 @@ use std::str::FromStr;
 use anyhow::{Result, ensure};
 
 use super::screenshot::{self, Sources};
-use crate::geometry::{Region, Size};
+use crate::base::geometry::{Region, Size};
 use crate::picture::{self, Picture};
-use crate::stage::parse_time;
-use crate::{interrupt, terminal};
+use crate::pipeline::parse_time;
+use crate::system::{interrupt, terminal};
 
 /// In this time a planet's texture moves by less than two texels, so frames still resemble.
 const SCAN_RATE: f64 = 30.0;
@@ -27,9 +27,15 @@ impl FromStr for Span {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Span, String> {
-        let (from, to) = text.split_once("..").ok_or("expected FROM..TO in seconds, such as 0..10")?;
+        let (from, to) = text
+            .split_once("..")
+            .ok_or("expected FROM..TO in seconds, such as 0..10")?;
         let (from, to) = (parse_time(from)?, parse_time(to)?);
-        if from <= to { Ok(Span { from, to }) } else { Err("FROM must not come after TO".into()) }
+        if from <= to {
+            Ok(Span { from, to })
+        } else {
+            Err("FROM must not come after TO".into())
+        }
     }
 }
 
@@ -42,9 +48,9 @@ pub struct Capture {
 impl Capture {
     pub fn new(capture: &Picture, canvas: Size, ignored: &[Region]) -> Capture {
         let certain = |sources: Vec<Sources>| {
-            let pairs = (0..)
-                .zip(sources)
-                .filter_map(|(pixel, [texel, other])| Some((pixel, texel.filter(|_| texel == other)?)));
+            let pairs = (0..).zip(sources).filter_map(|(pixel, [texel, other])| {
+                Some((pixel, texel.filter(|_| texel == other)?))
+            });
             let mut pairs: Vec<(u32, u32)> = pairs.collect();
             pairs.dedup_by_key(|(_, texel)| *texel);
             pairs
@@ -52,8 +58,14 @@ impl Capture {
         let [columns, rows] = screenshot::sources(canvas, picture::size(capture)).map(certain);
         let mut runs: Vec<(usize, Vec<u8>)> = Vec::new();
         for &(y, row) in &rows {
-            for &(x, column) in columns.iter().filter(|(x, _)| !ignored.iter().any(|region| region.contains(*x, y))) {
-                let (offset, pixel) = ((row as usize * canvas.width as usize + column as usize) * 4, capture[(x, y)].0);
+            for &(x, column) in columns
+                .iter()
+                .filter(|(x, _)| !ignored.iter().any(|region| region.contains(*x, y)))
+            {
+                let (offset, pixel) = (
+                    (row as usize * canvas.width as usize + column as usize) * 4,
+                    capture[(x, y)].0,
+                );
                 match runs.last_mut() {
                     Some((start, bytes)) if *start + bytes.len() == offset => bytes.extend(pixel),
                     _ => runs.push((offset, pixel.into())),
@@ -66,10 +78,16 @@ impl Capture {
     /// The sum of absolute differences.
     pub fn distance(&self, canvas: &Picture) -> u64 {
         let block = |(ours, theirs): (&[u8], &[u8])| {
-            ours.iter().zip(theirs).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>()
+            ours.iter()
+                .zip(theirs)
+                .map(|(a, b)| u32::from(a.abs_diff(*b)))
+                .sum::<u32>()
         };
-        let blocks =
-            self.runs.iter().flat_map(|(start, bytes)| canvas.as_raw()[*start..].chunks(4096).zip(bytes.chunks(4096)));
+        let blocks = self.runs.iter().flat_map(|(start, bytes)| {
+            canvas.as_raw()[*start..]
+                .chunks(4096)
+                .zip(bytes.chunks(4096))
+        });
         blocks.map(block).map(u64::from).sum()
     }
 }
@@ -84,9 +102,15 @@ pub fn find(
 ) -> Result<f64> {
     let Span { from, to } = span;
     let to = period.map_or(to, |period| to.min(from + period));
-    ensure!(to - from <= LONGEST_SPAN, "--find-time covers at most {LONGEST_SPAN} seconds; narrow it down");
+    ensure!(
+        to - from <= LONGEST_SPAN,
+        "--find-time covers at most {LONGEST_SPAN} seconds; narrow it down"
+    );
     let rate = step_rate.unwrap_or(SCAN_RATE);
-    let (first, middle) = ((from * rate).floor(), if step_rate.is_some() { 0.5 } else { 0.0 });
+    let (first, middle) = (
+        (from * rate).floor(),
+        if step_rate.is_some() { 0.5 } else { 0.0 },
+    );
     let count = ((to * rate).ceil() - first) as usize + 1;
 
     let progress = terminal::progress("searching", count);
@@ -95,10 +119,15 @@ pub fn find(
         let time = time.clamp(from, to);
         anyhow::Ok((distance(time)?, time))
     };
-    let scan = progress.wrap_iter(0..count).map(|index| try_time((first + index as f64 + middle) / rate));
+    let scan = progress
+        .wrap_iter(0..count)
+        .map(|index| try_time((first + index as f64 + middle) / rate));
     let scan: Vec<(u64, f64)> = scan.collect::<Result<_>>()?;
-    let is_dip =
-        |&index: &usize| scan[index.saturating_sub(1)..count.min(index + 2)].iter().all(|near| near.0 >= scan[index].0);
+    let is_dip = |&index: &usize| {
+        scan[index.saturating_sub(1)..count.min(index + 2)]
+            .iter()
+            .all(|near| near.0 >= scan[index].0)
+    };
     let mut dips: Vec<(u64, f64)> = (0..count).filter(is_dip).map(|index| scan[index]).collect();
     dips.sort_by_key(|dip| dip.0);
     dips.truncate(PLACES_REFINED);
@@ -114,7 +143,9 @@ pub fn find(
             reach /= 2.0;
         }
     }
-    let best = dips.iter().min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let best = dips
+        .iter()
+        .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     // Rounded as it is printed, so that `--time` gives the very same frame.
     Ok(best.map_or(from, |best| (best.1 * 1e6).round() / 1e6))
 }

@@ -4,10 +4,10 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::difference::{Difference, Pair};
-use crate::geometry::Size;
+use crate::base::geometry::Size;
 use crate::painter::Renderer;
 use crate::picture::{self, Picture};
-use crate::stage::{Options, Stage, Target};
+use crate::pipeline::{Effect, Options, Pipeline, Target};
 
 const CASES: &str = include_str!("../../assets/reference/cases.tsv");
 
@@ -36,7 +36,7 @@ const ROUNDING_OUTLIERS: f64 = 5.0;
 fn file(name: &str) -> Result<&'static [u8]> {
     FILES
         .iter()
-        .find(|(own, _)| *own == name)
+        .find(|(bundled, _)| *bundled == name)
         .map(|(_, bytes)| *bytes)
         .with_context(|| format!("{name} is not bundled"))
 }
@@ -61,9 +61,12 @@ pub struct Case {
 
 pub fn cases() -> Result<Vec<Case>> {
     let parse = |row: &'static str| match row.split('\t').collect::<Vec<_>>()[..] {
-        [frame, tolerance, percent, arguments] => {
-            Ok(Case { frame, tolerance: tolerance.parse()?, max_percent: percent.parse()?, arguments })
-        }
+        [frame, tolerance, percent, arguments] => Ok(Case {
+            frame,
+            tolerance: tolerance.parse()?,
+            max_percent: percent.parse()?,
+            arguments,
+        }),
         _ => bail!("cases.tsv has a row without four columns: {row}"),
     };
     CASES.lines().skip(1).map(parse).collect()
@@ -72,7 +75,10 @@ pub fn cases() -> Result<Vec<Case>> {
 impl Case {
     /// The engine's folder and the case's own name.
     pub fn names(&self) -> (&'static str, &'static str) {
-        self.frame.trim_end_matches(".png").split_once('/').unwrap_or_default()
+        self.frame
+            .trim_end_matches(".png")
+            .split_once('/')
+            .unwrap_or_default()
     }
 
     pub fn reference(&self) -> Result<Picture> {
@@ -86,11 +92,17 @@ impl Case {
         for texture in &mut options.textures {
             texture.bundled = Some(file(&texture.path.to_string_lossy())?);
         }
-        Stage::load(renderer.device(), &target, &options)?.picture(renderer, &options.frame(0.0))
+        let mut pipeline = Pipeline::load(renderer.device(), &Effect::new(target, options))?;
+        pipeline.picture(renderer, &pipeline.frame(0.0))
     }
 
     pub fn judge(&self, ours: &Picture, reference: &Picture) -> (Difference, Verdict) {
-        let pair = Pair { ours, theirs: reference, tolerance: self.tolerance, ignored: &[] };
+        let pair = Pair {
+            ours,
+            theirs: reference,
+            tolerance: self.tolerance,
+            ignored: &[],
+        };
         let difference = pair.measure();
         let verdict = if difference.percent_over <= self.max_percent {
             Verdict::Match
@@ -110,9 +122,14 @@ impl Case {
 fn beyond_rounding(pair: Pair) -> usize {
     let is_beyond = |&(x, y, ours, theirs): &(u32, u32, [u8; 4], [u8; 4])| {
         let around = |at: u32| at.saturating_sub(1)..=at + 1;
-        let neighbours = around(y).flat_map(|y| around(x).filter_map(move |x| pair.theirs.get_pixel_checked(x, y)));
-        let step = neighbours.map(|neighbour| super::error(neighbour.0, theirs)).max().unwrap_or(0);
-        f64::from(super::error(ours, theirs)) > f64::from(pair.tolerance) + 1.0 + f64::from(step) * ROUNDING_REACH
+        let neighbours = around(y)
+            .flat_map(|y| around(x).filter_map(move |x| pair.theirs.get_pixel_checked(x, y)));
+        let step = neighbours
+            .map(|neighbour| super::error(neighbour.0, theirs))
+            .max()
+            .unwrap_or(0);
+        f64::from(super::error(ours, theirs))
+            > f64::from(pair.tolerance) + 1.0 + f64::from(step) * ROUNDING_REACH
     };
     pair.unequal().filter(is_beyond).count()
 }

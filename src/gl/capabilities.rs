@@ -1,4 +1,4 @@
-//! The rungs of the context ladder, and what a context on each may use.
+//! The GL versions that quadfx runs on, and what a context on each may use.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::shader::Glsl;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rung {
+pub enum GlVersion {
     Gl33,
     Gl31,
     Gl21,
@@ -18,62 +18,77 @@ pub enum Rung {
     Es2Mediump,
 }
 
-impl Rung {
+impl GlVersion {
     /// From first choice to last.
-    pub const LADDER: [Rung; 4] = [Rung::Gl33, Rung::Gl31, Rung::Gl21, Rung::Es2];
+    pub const LADDER: [GlVersion; 4] = [
+        GlVersion::Gl33,
+        GlVersion::Gl31,
+        GlVersion::Gl21,
+        GlVersion::Es2,
+    ];
 
     /// For `--gl`.
     pub fn name(self) -> &'static str {
         match self {
-            Rung::Gl33 => "3.3",
-            Rung::Gl31 => "3.1",
-            Rung::Gl21 => "2.1",
-            Rung::Es2 => "es2",
-            Rung::Es2Mediump => "es2-mediump",
+            GlVersion::Gl33 => "3.3",
+            GlVersion::Gl31 => "3.1",
+            GlVersion::Gl21 => "2.1",
+            GlVersion::Es2 => "es2",
+            GlVersion::Es2Mediump => "es2-mediump",
         }
     }
 
     pub fn is_es(self) -> bool {
-        matches!(self, Rung::Es2 | Rung::Es2Mediump)
+        matches!(self, GlVersion::Es2 | GlVersion::Es2Mediump)
     }
 
     pub fn version(self) -> (u8, u8) {
         match self {
-            Rung::Gl33 => (3, 3),
-            Rung::Gl31 => (3, 1),
-            Rung::Gl21 => (2, 1),
-            Rung::Es2 | Rung::Es2Mediump => (2, 0),
+            GlVersion::Gl33 => (3, 3),
+            GlVersion::Gl31 => (3, 1),
+            GlVersion::Gl21 => (2, 1),
+            GlVersion::Es2 | GlVersion::Es2Mediump => (2, 0),
         }
     }
 }
 
-impl fmt::Display for Rung {
+impl fmt::Display for GlVersion {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (major, minor) = self.version();
-        write!(formatter, "OpenGL{} {major}.{minor}", if self.is_es() { " ES" } else { "" })
+        write!(
+            formatter,
+            "OpenGL{} {major}.{minor}",
+            if self.is_es() { " ES" } else { "" }
+        )
     }
 }
 
-/// What the driver calls itself, and the rung that it runs on.
+/// What the driver calls itself, and the GL version that it runs on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Driver {
     pub vendor: String,
     pub renderer: String,
     pub version: String,
-    pub rung: String,
+    /// As `--gl` names it. Saved benchmarks fix the key.
+    #[serde(rename = "rung")]
+    pub gl_version: String,
 }
 
 impl fmt::Display for Driver {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}, {}, rung {}", self.renderer, self.version, self.rung)
+        write!(
+            formatter,
+            "{}, {}, GL version {}",
+            self.renderer, self.version, self.gl_version
+        )
     }
 }
 
-/// A feature counts only if the rung has it or an extension names it, whatever else the
+/// A feature counts only if the GL version has it or an extension names it, whatever else the
 /// driver's own version includes.
 #[derive(Debug, Clone)]
 pub struct Capabilities {
-    pub rung: Rung,
+    pub gl_version: GlVersion,
     pub driver: Driver,
     pub glsl: Glsl,
     pub vertex_arrays: bool,
@@ -90,57 +105,90 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    /// Fails if the context is less than `rung` needs: drivers may give other than was asked.
+    /// Fails if the context is less than `gl_version` needs: drivers may give other than was asked.
     ///
     /// # Safety
     /// The context must be current.
-    pub(super) unsafe fn of(gl: &glow::Context, rung: Rung) -> Result<Capabilities> {
+    pub(super) unsafe fn of(gl: &glow::Context, gl_version: GlVersion) -> Result<Capabilities> {
         // SAFETY: the context is current, and every version has the names that are asked for.
         let text = |name| unsafe { gl.get_parameter_string(name) };
         // SAFETY: as above, or the version has been checked first. Each name gives one number.
         let number = |name| unsafe { gl.get_parameter_i32(name) }.max(0) as u32;
         let has = |extension: &str| gl.supported_extensions().contains(extension);
 
-        let (version, own_version) = (text(glow::VERSION), (gl.version().major, gl.version().minor));
-        let (major, minor) = rung.version();
-        let is_enough = own_version >= (major.into(), minor.into()) && gl.version().is_embedded == rung.is_es();
+        let (version, own_version) = (
+            text(glow::VERSION),
+            (gl.version().major, gl.version().minor),
+        );
+        let (major, minor) = gl_version.version();
+        let is_enough = own_version >= (major.into(), minor.into())
+            && gl.version().is_embedded == gl_version.is_es();
         ensure!(is_enough, "the driver gave {version}");
         let language = text(glow::SHADING_LANGUAGE_VERSION);
-        let has_language = |least: f32| language.get(..4).and_then(|own| own.trim().parse().ok()) >= Some(least);
-        let glsl = match rung {
-            Rung::Gl33 => has_language(3.3).then_some(Glsl::V330),
-            Rung::Gl31 => has_language(1.4).then_some(Glsl::V140),
-            Rung::Gl21 => {
-                ensure!(own_version >= (3, 0) || has("GL_ARB_framebuffer_object"), "no GL_ARB_framebuffer_object");
-                let profile = if own_version >= (3, 2) { number(glow::CONTEXT_PROFILE_MASK) } else { 0 };
-                ensure!(profile & glow::CONTEXT_CORE_PROFILE_BIT == 0, "the driver gave a core profile");
+        let has_language = |least: f32| {
+            language
+                .get(..4)
+                .and_then(|number| number.trim().parse().ok())
+                >= Some(least)
+        };
+        let glsl = match gl_version {
+            GlVersion::Gl33 => has_language(3.3).then_some(Glsl::V330),
+            GlVersion::Gl31 => has_language(1.4).then_some(Glsl::V140),
+            GlVersion::Gl21 => {
+                ensure!(
+                    own_version >= (3, 0) || has("GL_ARB_framebuffer_object"),
+                    "no GL_ARB_framebuffer_object"
+                );
+                let profile = if own_version >= (3, 2) {
+                    number(glow::CONTEXT_PROFILE_MASK)
+                } else {
+                    0
+                };
+                ensure!(
+                    profile & glow::CONTEXT_CORE_PROFILE_BIT == 0,
+                    "the driver gave a core profile"
+                );
                 has_language(1.2).then_some(Glsl::V120)
             }
-            Rung::Es2 => {
+            GlVersion::Es2 => {
                 // SAFETY: the context is current, and this call is part of ES 2.0.
-                let highp = unsafe { gl.get_shader_precision_format(glow::FRAGMENT_SHADER, glow::HIGH_FLOAT) };
-                Some(if highp.is_some_and(|format| format.precision > 0) { Glsl::Es100 } else { Glsl::Es100Mediump })
+                let highp = unsafe {
+                    gl.get_shader_precision_format(glow::FRAGMENT_SHADER, glow::HIGH_FLOAT)
+                };
+                Some(if highp.is_some_and(|format| format.precision > 0) {
+                    Glsl::Es100
+                } else {
+                    Glsl::Es100Mediump
+                })
             }
-            Rung::Es2Mediump => Some(Glsl::Es100Mediump),
+            GlVersion::Es2Mediump => Some(Glsl::Es100Mediump),
         };
-        let Some(glsl) = glsl else { anyhow::bail!("the driver has only GLSL {language}") };
+        let Some(glsl) = glsl else {
+            anyhow::bail!("the driver has only GLSL {language}")
+        };
 
         let mut viewport = [0; 2];
         // SAFETY: the context is current, and this name gives two numbers.
         unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport) };
-        let desktop = !rung.is_es();
+        let desktop = !gl_version.is_es();
         Ok(Capabilities {
-            rung,
+            gl_version,
             driver: Driver {
                 vendor: text(glow::VENDOR),
                 renderer: text(glow::RENDERER),
                 version,
-                rung: rung.name().into(),
+                gl_version: gl_version.name().into(),
             },
             glsl,
             vertex_arrays: glsl.is_modern(),
-            timer_queries: rung == Rung::Gl33
-                || ["GL_ARB_timer_query", "GL_EXT_timer_query", "GL_EXT_disjoint_timer_query"].into_iter().any(has),
+            timer_queries: gl_version == GlVersion::Gl33
+                || [
+                    "GL_ARB_timer_query",
+                    "GL_EXT_timer_query",
+                    "GL_EXT_disjoint_timer_query",
+                ]
+                .into_iter()
+                .any(has),
             bgra: desktop,
             framebuffer_blit: desktop,
             any_size_repeats: desktop || has("GL_OES_texture_npot"),

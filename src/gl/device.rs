@@ -8,9 +8,9 @@ use std::rc::{Rc, Weak};
 use anyhow::{Result, bail};
 use glow::HasContext;
 
-use super::{Capabilities, Framebuffer, Rung};
-use crate::color::Color;
-use crate::geometry::{Rect, Size};
+use super::{Capabilities, Framebuffer, GlVersion};
+use crate::base::color::Color;
+use crate::base::geometry::{Rect, Size};
 
 type ResetStatus = unsafe extern "system" fn() -> u32;
 
@@ -37,24 +37,36 @@ impl Device {
     /// # Safety
     /// `context` must own the context that is current on this thread, and `load` must give its
     /// functions. No other context may be made current while [`Device::exists_on_this_thread`].
-    pub unsafe fn new(context: Rc<dyn Any>, load: impl Fn(&CStr) -> *const c_void, rung: Rung) -> Result<Device> {
+    pub unsafe fn new(
+        context: Rc<dyn Any>,
+        load: impl Fn(&CStr) -> *const c_void,
+        gl_version: GlVersion,
+    ) -> Result<Device> {
         // SAFETY: the caller has made the context current.
         let (gl, capabilities) = unsafe {
             let gl = glow::Context::from_loader_function_cstr(&load);
-            let capabilities = Capabilities::of(&gl, rung)?;
+            let capabilities = Capabilities::of(&gl, gl_version)?;
             gl.disable(glow::DITHER);
-            // Engines differ in how they blend alpha itself, but a canvas's alpha is never shown.
-            gl.blend_func_separate(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             (gl, capabilities)
         };
-        let (extension, function) = match rung.is_es() {
+        let (extension, function) = match gl_version.is_es() {
             true => ("GL_EXT_robustness", c"glGetGraphicsResetStatusEXT"),
             false => ("GL_ARB_robustness", c"glGetGraphicsResetStatusARB"),
         };
-        let address = if gl.supported_extensions().contains(extension) { load(function) } else { std::ptr::null() };
+        let address = if gl.supported_extensions().contains(extension) {
+            load(function)
+        } else {
+            std::ptr::null()
+        };
         // SAFETY: the extension gives the function this signature, and null becomes `None`.
-        let reset_status = unsafe { std::mem::transmute::<*const c_void, Option<ResetStatus>>(address) };
-        let shared = Rc::new(Shared { gl, capabilities, reset_status, _context: context });
+        let reset_status =
+            unsafe { std::mem::transmute::<*const c_void, Option<ResetStatus>>(address) };
+        let shared = Rc::new(Shared {
+            gl,
+            capabilities,
+            reset_status,
+            _context: context,
+        });
         CURRENT.set(Rc::downgrade(&shared));
         Ok(Device(shared))
     }
@@ -70,14 +82,25 @@ impl Device {
     /// Fails if the context is lost, or any call since the last check went wrong.
     pub fn check(&self) -> Result<()> {
         // SAFETY: the context is current.
-        let (was_reset, error) = unsafe { (self.0.reset_status.is_some_and(|ask| ask() != 0), self.gl().get_error()) };
+        let (was_reset, error) = unsafe {
+            (
+                self.0.reset_status.is_some_and(|ask| ask() != 0),
+                self.gl().get_error(),
+            )
+        };
         match error {
             _ if was_reset || error == glow::CONTEXT_LOST => {
-                bail!("the driver reset the GPU, as it does when a shader runs too long; try a smaller --size")
+                bail!(
+                    "the driver reset the GPU, as it does when a shader runs too long; try a smaller --size"
+                )
             }
             glow::NO_ERROR => Ok(()),
-            glow::OUT_OF_MEMORY => bail!("the driver is out of memory; use a smaller size or smaller textures"),
-            code => bail!("the driver reported GL error {code:#06x}; try another rung with --gl"),
+            glow::OUT_OF_MEMORY => {
+                bail!("the driver is out of memory; use a smaller size or smaller textures")
+            }
+            code => {
+                bail!("the driver reported GL error {code:#06x}; try another GL version with --gl")
+            }
         }
     }
 
@@ -85,8 +108,10 @@ impl Device {
     pub fn draw_to(&self, framebuffer: Option<&Framebuffer>, size: Size) {
         // SAFETY: the context is current.
         unsafe {
-            self.gl().bind_framebuffer(glow::FRAMEBUFFER, framebuffer.map(Framebuffer::handle));
-            self.gl().viewport(0, 0, size.width as i32, size.height as i32);
+            self.gl()
+                .bind_framebuffer(glow::FRAMEBUFFER, framebuffer.map(Framebuffer::handle));
+            self.gl()
+                .viewport(0, 0, size.width as i32, size.height as i32);
         }
     }
 
@@ -108,23 +133,30 @@ impl Device {
         mask(true);
     }
 
-    pub fn set_blending(&self, on: bool) {
-        // SAFETY: the context is current.
-        unsafe { if on { self.gl().enable(glow::BLEND) } else { self.gl().disable(glow::BLEND) } }
-    }
-
     /// Copies a framebuffer to `area`, in GL's own coordinates, of what is being drawn to.
     pub fn blit(&self, source: &Framebuffer, area: Rect, flip: bool) {
         assert!(self.capabilities().framebuffer_blit);
         let Size { width, height } = source.texture().size();
-        let [left, right, low, high] = [area.x, area.right(), area.y, area.bottom()].map(|edge| edge as i32);
+        let [left, right, low, high] =
+            [area.x, area.right(), area.y, area.bottom()].map(|edge| edge as i32);
         let (from, to) = if flip { (high, low) } else { (low, high) };
         // SAFETY: the context is current, and has the function.
         unsafe {
             let gl = self.gl();
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(source.handle()));
             let (width, height) = (width as i32, height as i32);
-            gl.blit_framebuffer(0, 0, width, height, left, from, right, to, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                left,
+                from,
+                right,
+                to,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
         }
     }
 
@@ -147,6 +179,10 @@ impl Device {
                 gl.is_shader(glow::NativeShader(name)),
             ]
         };
-        (1..limit).filter_map(std::num::NonZero::new).flat_map(kinds).filter(|&exists| exists).count()
+        (1..limit)
+            .filter_map(std::num::NonZero::new)
+            .flat_map(kinds)
+            .filter(|&exists| exists)
+            .count()
     }
 }

@@ -5,6 +5,7 @@
 //! Comments call that "the context is current", and add what else a call needs.
 #![allow(unsafe_code)]
 
+mod blend;
 mod capabilities;
 mod device;
 mod program;
@@ -12,7 +13,8 @@ mod quads;
 mod texture;
 mod timer;
 
-pub use capabilities::{Capabilities, Driver, Rung};
+pub use blend::Blend;
+pub use capabilities::{Capabilities, Driver, GlVersion};
 pub use device::Device;
 pub use program::{LinkFailure, Program};
 pub use quads::{QuadBuffer, Vertex};

@@ -48,6 +48,8 @@ pub struct Program {
     handle: glow::Program,
     /// Each uniform that holds numbers, with the values that the driver has now.
     uniforms: RefCell<Vec<(glow::UniformLocation, Uniform)>>,
+    /// The same uniforms as they were after linking.
+    initial_uniforms: Vec<Uniform>,
     samplers: Vec<(glow::UniformLocation, String)>,
     /// Whether it reads a sampler that is not for a plain 2D image.
     pub has_odd_sampler: bool,
@@ -64,24 +66,37 @@ impl Program {
                 device: device.clone(),
                 handle,
                 uniforms: RefCell::default(),
+                initial_uniforms: Vec::new(),
                 samplers: Vec::new(),
                 has_odd_sampler: false,
             };
             for (stage, kind, code) in [
-                (Stage::Fragment, glow::FRAGMENT_SHADER, &translation.fragment),
+                (
+                    Stage::Fragment,
+                    glow::FRAGMENT_SHADER,
+                    &translation.fragment,
+                ),
                 (Stage::Vertex, glow::VERTEX_SHADER, &translation.vertex),
             ] {
                 let shader = gl.create_shader(kind).map_err(|log| failure(None, log))?;
                 gl.shader_source(shader, &code.text);
                 gl.compile_shader(shader);
-                let log = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
+                let log =
+                    (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
                 gl.attach_shader(handle, shader);
                 // An attached shader lives on until its program is deleted.
                 gl.delete_shader(shader);
-                log.map_or(Ok(()), |log| Err(failure(Some(stage), log)))?;
+                if let Some(log) = log {
+                    return Err(failure(Some(stage), log));
+                }
             }
-            for (location, name) in (0..).zip(&translation.attributes).take(device.capabilities().attributes) {
-                name.iter().for_each(|name| gl.bind_attrib_location(handle, location, name));
+            for (location, name) in (0..)
+                .zip(&translation.attributes)
+                .take(device.capabilities().attributes)
+            {
+                if let Some(name) = name {
+                    gl.bind_attrib_location(handle, location, name);
+                }
             }
             gl.link_program(handle);
             if !gl.get_program_link_status(handle) {
@@ -97,33 +112,53 @@ impl Program {
         // SAFETY: the context is current and the program is linked. The names come from the driver.
         let locate = |name: &str| unsafe { gl.get_uniform_location(handle, name) };
         // SAFETY: as above.
-        let all =
-            unsafe { (0..gl.get_active_uniforms(handle)).filter_map(|index| gl.get_active_uniform(handle, index)) };
+        let all = unsafe {
+            (0..gl.get_active_uniforms(handle))
+                .filter_map(|index| gl.get_active_uniform(handle, index))
+        };
         for active in all {
             let name = active.name.strip_suffix("[0]").unwrap_or(&active.name);
-            let element = |index| if active.size > 1 { format!("{name}[{index}]") } else { name.to_owned() };
-            let elements = (0..active.size).map(element).filter_map(|name| Some((locate(&name)?, name)));
+            let element = |index| {
+                if active.size > 1 {
+                    format!("{name}[{index}]")
+                } else {
+                    name.to_owned()
+                }
+            };
+            let elements = (0..active.size)
+                .map(element)
+                .filter_map(|name| Some((locate(&name)?, name)));
             if active.utype == glow::SAMPLER_2D {
-                self.samplers.extend(elements.map(|(location, name)| (location, restore_names(&name))));
+                self.samplers
+                    .extend(elements.map(|(location, name)| (location, restore_names(&name))));
                 continue;
             }
-            let kind =
-                TYPES.iter().find(|(code, _)| *code == active.utype).and_then(|(_, name)| ValueType::named(name));
+            let kind = TYPES
+                .iter()
+                .find(|(code, _)| *code == active.utype)
+                .and_then(|(_, name)| ValueType::named(name));
             self.has_odd_sampler |= kind.is_none();
-            let (Some(kind), Some(location)) = (kind, locate(name)) else { continue };
+            let (Some(kind), Some(location)) = (kind, locate(name)) else {
+                continue;
+            };
             let initial = elements.flat_map(|(location, _)| {
                 let mut components = [0.0; 16];
                 // SAFETY: as above, and no type has more than 16 components.
                 unsafe { gl.get_uniform_f32(handle, &location, &mut components) };
-                components.into_iter().take(kind.components()).map(f64::from)
+                components
+                    .into_iter()
+                    .take(kind.components())
+                    .map(f64::from)
             });
-            self.uniforms.get_mut().push((location, Uniform::new(restore_names(name), kind, initial.collect())));
+            let uniform = Uniform::new(restore_names(name), kind, initial.collect());
+            self.initial_uniforms.push(uniform.clone());
+            self.uniforms.get_mut().push((location, uniform));
         }
     }
 
     /// The uniforms that hold numbers, in the order that [`Program::activate`] takes values.
     pub fn uniforms(&self) -> Vec<Uniform> {
-        self.uniforms.borrow().iter().map(|(_, uniform)| uniform.clone()).collect()
+        self.initial_uniforms.clone()
     }
 
     pub fn samplers(&self) -> impl Iterator<Item = &str> {
@@ -135,7 +170,11 @@ impl Program {
         self.activate(&[]);
         for (location, name) in &self.samplers {
             // SAFETY: the context is current, and the location is of the program in use.
-            unsafe { self.device.gl().uniform_1_i32(Some(location), unit_of(name) as i32) }
+            unsafe {
+                self.device
+                    .gl()
+                    .uniform_1_i32(Some(location), unit_of(name) as i32)
+            }
         }
     }
 
@@ -152,7 +191,11 @@ impl Program {
     }
 }
 
-fn send(gl: &glow::Context, location: Option<&glow::UniformLocation>, Uniform { kind, values, .. }: &Uniform) {
+fn send(
+    gl: &glow::Context,
+    location: Option<&glow::UniformLocation>,
+    Uniform { kind, values, .. }: &Uniform,
+) {
     let floats = || values.iter().map(|&value| value as f32).collect::<Vec<_>>();
     let ints = || values.iter().map(|&value| value as i32).collect::<Vec<_>>();
     let uints = || values.iter().map(|&value| value as u32).collect::<Vec<_>>();

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 use glow::HasContext;
 
 use super::Device;
-use crate::color::Color;
+use crate::base::color::Color;
 
 /// ES 2.0 has only 16-bit indices, and few frames come near this.
 const QUADS_PER_DRAW: usize = 1024;
@@ -35,7 +35,10 @@ impl QuadBuffer {
         let indices: Vec<u16> = (0..QUADS_PER_DRAW as u16).flat_map(corners).collect();
         // SAFETY: the context is current, and vertex arrays are used only where it has them.
         unsafe {
-            let array = device.capabilities().vertex_arrays.then(|| gl.create_vertex_array());
+            let array = device
+                .capabilities()
+                .vertex_arrays
+                .then(|| gl.create_vertex_array());
             let buffer = QuadBuffer {
                 device: device.clone(),
                 array: array.transpose().map_err(Error::msg)?,
@@ -43,7 +46,11 @@ impl QuadBuffer {
                 indices: gl.create_buffer().map_err(Error::msg)?,
             };
             buffer.bind();
-            gl.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, cast_slice(&indices), glow::STATIC_DRAW);
+            gl.buffer_data_u8_slice(
+                glow::ELEMENT_ARRAY_BUFFER,
+                cast_slice(&indices),
+                glow::STATIC_DRAW,
+            );
             Ok(buffer)
         }
     }
@@ -64,20 +71,29 @@ impl QuadBuffer {
             ] {
                 let (normalized, stride) = (kind != glow::FLOAT, size_of::<Vertex>() as i32);
                 gl.enable_vertex_attrib_array(location);
-                gl.vertex_attrib_pointer_f32(location, components, kind, normalized, stride, offset as i32);
+                gl.vertex_attrib_pointer_f32(
+                    location,
+                    components,
+                    kind,
+                    normalized,
+                    stride,
+                    offset as i32,
+                );
             }
         }
     }
 
     /// Each quad is its top left, bottom left, top right and bottom right corner.
     pub fn draw(&self, quads: &[[Vertex; 4]]) {
-        quads.chunks(QUADS_PER_DRAW).for_each(|batch| self.draw_triangles(batch, batch.len() * 2));
+        for batch in quads.chunks(QUADS_PER_DRAW) {
+            self.draw_triangles(batch, batch.len() * 2);
+        }
     }
 
     /// Draws a quad so that it is interpolated to the last bit as LÖVE's is, which matters to a
     /// shader that cuts at pixel centres. A driver may take an even number of triangles for
     /// rectangles and round them otherwise, so an empty one goes along.
-    pub fn draw_like_an_engine(&self, quad: [Vertex; 4]) {
+    pub fn draw_sprite(&self, quad: [Vertex; 4]) {
         self.draw_triangles(&[quad, [quad[0]; 4]], 3);
     }
 
@@ -86,8 +102,17 @@ impl QuadBuffer {
         self.bind();
         // SAFETY: the context is current, and the indices stay within the vertices just sent.
         unsafe {
-            self.device.gl().buffer_data_u8_slice(glow::ARRAY_BUFFER, cast_slice(quads), glow::STREAM_DRAW);
-            self.device.gl().draw_elements(glow::TRIANGLES, triangles as i32 * 3, glow::UNSIGNED_SHORT, 0);
+            self.device.gl().buffer_data_u8_slice(
+                glow::ARRAY_BUFFER,
+                cast_slice(quads),
+                glow::STREAM_DRAW,
+            );
+            self.device.gl().draw_elements(
+                glow::TRIANGLES,
+                triangles as i32 * 3,
+                glow::UNSIGNED_SHORT,
+                0,
+            );
         }
     }
 }
@@ -97,7 +122,9 @@ impl Drop for QuadBuffer {
         let gl = self.device.gl();
         // SAFETY: the context is current, and nothing else owns the handles.
         unsafe {
-            self.array.into_iter().for_each(|array| gl.delete_vertex_array(array));
+            if let Some(array) = self.array {
+                gl.delete_vertex_array(array);
+            }
             gl.delete_buffer(self.vertices);
             gl.delete_buffer(self.indices);
         }

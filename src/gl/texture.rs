@@ -4,8 +4,8 @@ use anyhow::{Context, Error, Result, ensure};
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::Device;
-use crate::color::Color;
-use crate::geometry::{Size, YAxis};
+use crate::base::color::Color;
+use crate::base::geometry::{Size, YAxis};
 use crate::picture::{self, Picture};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -28,7 +28,10 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    pub const NEAREST: Sampling = Sampling { filter: Filter::Nearest, wrap: Wrap::Clamp };
+    pub const NEAREST: Sampling = Sampling {
+        filter: Filter::Nearest,
+        wrap: Wrap::Clamp,
+    };
 }
 
 pub struct Texture {
@@ -42,15 +45,31 @@ pub struct Texture {
 }
 
 impl Texture {
-    pub fn from_picture(device: &Device, mut picture: Picture, y_axis: YAxis, sampling: Sampling) -> Result<Texture> {
+    pub fn from_picture(
+        device: &Device,
+        mut picture: Picture,
+        y_axis: YAxis,
+        sampling: Sampling,
+    ) -> Result<Texture> {
         if y_axis == YAxis::Up {
             picture::flip_rows(&mut picture);
         }
         let is_bgra = device.capabilities().bgra;
         if is_bgra {
-            picture.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+            picture
+                .as_chunks_mut::<4>()
+                .0
+                .iter_mut()
+                .for_each(|pixel| pixel.swap(0, 2));
         }
-        Texture::allocate(device, picture::size(&picture), Some(&picture), y_axis, sampling, is_bgra)
+        Texture::allocate(
+            device,
+            picture::size(&picture),
+            Some(&picture),
+            y_axis,
+            sampling,
+            is_bgra,
+        )
     }
 
     fn allocate(
@@ -63,14 +82,21 @@ impl Texture {
     ) -> Result<Texture> {
         let capabilities = device.capabilities();
         let limit = capabilities.max_side;
-        ensure!(size.longest_side() <= limit, "{size} is over this driver's limit of {limit} pixels a side");
+        ensure!(
+            size.longest_side() <= limit,
+            "{size} is over this driver's limit of {limit} pixels a side"
+        );
         let can_repeat = capabilities.any_size_repeats || size.pixels().is_power_of_two();
         ensure!(
             can_repeat || sampling.wrap == Wrap::Clamp,
             "this driver repeats only textures whose sides are powers of two, not {size}; use --wrap clamp"
         );
         picture::ensure_memory(size, 4)?;
-        let filter = if sampling.filter == Filter::Linear { glow::LINEAR } else { glow::NEAREST };
+        let filter = if sampling.filter == Filter::Linear {
+            glow::LINEAR
+        } else {
+            glow::NEAREST
+        };
         let wrap = match sampling.wrap {
             Wrap::Clamp => glow::CLAMP_TO_EDGE,
             Wrap::Repeat => glow::REPEAT,
@@ -114,7 +140,9 @@ impl Texture {
             is_opaque: data.is_some_and(picture::is_opaque),
             is_bgra,
         };
-        device.check().with_context(|| format!("cannot make a {size} texture"))?;
+        device
+            .check()
+            .with_context(|| format!("cannot make a {size} texture"))?;
         Ok(texture)
     }
 
@@ -134,8 +162,12 @@ impl Texture {
     pub fn bind(&self, unit: usize) {
         // SAFETY: the context is current.
         unsafe {
-            self.device.gl().active_texture(glow::TEXTURE0 + unit as u32);
-            self.device.gl().bind_texture(glow::TEXTURE_2D, Some(self.handle));
+            self.device
+                .gl()
+                .active_texture(glow::TEXTURE0 + unit as u32);
+            self.device
+                .gl()
+                .bind_texture(glow::TEXTURE_2D, Some(self.handle));
         }
     }
 }
@@ -154,25 +186,51 @@ pub struct Framebuffer {
 
 impl Framebuffer {
     /// Starts out all zero.
-    pub fn new(device: &Device, size: Size, y_axis: YAxis, sampling: Sampling) -> Result<Framebuffer> {
-        Framebuffer::over(Texture::allocate(device, size, None, y_axis, sampling, device.capabilities().bgra)?)
+    pub fn new(
+        device: &Device,
+        size: Size,
+        y_axis: YAxis,
+        sampling: Sampling,
+    ) -> Result<Framebuffer> {
+        Framebuffer::over(Texture::allocate(
+            device,
+            size,
+            None,
+            y_axis,
+            sampling,
+            device.capabilities().bgra,
+        )?)
     }
 
     /// Stored as LÖVE's canvases are. A driver may present it more slowly, and clip for it otherwise.
-    pub fn rgba(device: &Device, size: Size, y_axis: YAxis, sampling: Sampling) -> Result<Framebuffer> {
-        Framebuffer::over(Texture::allocate(device, size, None, y_axis, sampling, false)?)
+    pub fn rgba(
+        device: &Device,
+        size: Size,
+        y_axis: YAxis,
+        sampling: Sampling,
+    ) -> Result<Framebuffer> {
+        Framebuffer::over(Texture::allocate(
+            device, size, None, y_axis, sampling, false,
+        )?)
     }
 
     fn over(texture: Texture) -> Result<Framebuffer> {
         let (device, size) = (texture.device.clone(), texture.size);
         let gl = device.gl();
-        // SAFETY: the context is current, and every rung has framebuffer objects.
-        let framebuffer = Framebuffer { handle: unsafe { gl.create_framebuffer() }.map_err(Error::msg)?, texture };
+        // SAFETY: the context is current, and every GL version has framebuffer objects.
+        let handle = unsafe { gl.create_framebuffer() }.map_err(Error::msg)?;
+        let framebuffer = Framebuffer { handle, texture };
         device.draw_to(Some(&framebuffer), size);
         // SAFETY: as above.
         let status = unsafe {
             let texture = Some(framebuffer.texture.handle);
-            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, texture, 0);
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                texture,
+                0,
+            );
             gl.check_framebuffer_status(glow::FRAMEBUFFER)
         };
         ensure!(
@@ -194,7 +252,13 @@ impl Framebuffer {
 
     /// The picture, upright and opaque.
     pub fn read(&self) -> Result<Picture> {
-        let Texture { ref device, size, y_axis, is_bgra, .. } = self.texture;
+        let Texture {
+            ref device,
+            size,
+            y_axis,
+            is_bgra,
+            ..
+        } = self.texture;
         picture::ensure_memory(size, 12)?;
         let mut picture = Picture::new(size.width, size.height);
         device.draw_to(Some(self), size);
@@ -203,12 +267,24 @@ impl Framebuffer {
         // SAFETY: the context is current, and the picture has four bytes for each pixel read.
         unsafe {
             let bytes = PixelPackData::Slice(Some(&mut picture));
-            device.gl().read_pixels(0, 0, size.width as i32, size.height as i32, order, glow::UNSIGNED_BYTE, bytes);
+            device.gl().read_pixels(
+                0,
+                0,
+                size.width as i32,
+                size.height as i32,
+                order,
+                glow::UNSIGNED_BYTE,
+                bytes,
+            );
         }
         device.check()?;
         for pixel in picture.as_chunks_mut::<4>().0 {
             let read = u32::from_le_bytes(*pixel);
-            let rgb = if is_bgra { read.swap_bytes() >> 8 } else { read };
+            let rgb = if is_bgra {
+                read.swap_bytes() >> 8
+            } else {
+                read
+            };
             *pixel = (rgb | 0xff00_0000).to_le_bytes();
         }
         if y_axis == YAxis::Up {

@@ -19,8 +19,12 @@ pub struct Timer {
 impl Timer {
     /// `None` if the driver has no timer.
     pub fn new(device: &Device) -> Option<Timer> {
-        let timer =
-            || Timer { device: device.clone(), waiting: VecDeque::new(), spare: Vec::new(), milliseconds: Vec::new() };
+        let timer = || Timer {
+            device: device.clone(),
+            waiting: VecDeque::new(),
+            spare: Vec::new(),
+            milliseconds: Vec::new(),
+        };
         device.capabilities().timer_queries.then(timer)
     }
 
@@ -28,7 +32,10 @@ impl Timer {
     pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let gl = self.device.gl();
         // SAFETY: the context is current and has timer queries.
-        let query = self.spare.pop().or_else(|| unsafe { gl.create_query() }.ok());
+        let query = self
+            .spare
+            .pop()
+            .or_else(|| unsafe { gl.create_query() }.ok());
         let Some(query) = query else { return work() };
         // SAFETY: as above.
         unsafe { gl.begin_query(glow::TIME_ELAPSED, query) };
@@ -60,13 +67,16 @@ impl Timer {
     fn collect_while(&mut self, is_ready: impl Fn(&glow::Context, glow::Query) -> bool) {
         let gl = self.device.gl();
         // SAFETY: the context is current, and on ES timers come from the extension with this name.
-        let is_disjoint = self.device.capabilities().rung.is_es() && unsafe { gl.get_parameter_i32(GPU_DISJOINT) } != 0;
+        let is_disjoint = self.device.capabilities().gl_version.is_es()
+            && unsafe { gl.get_parameter_i32(GPU_DISJOINT) } != 0;
         while let Some(&query) = self.waiting.front().filter(|&&query| is_ready(gl, query)) {
             self.waiting.pop_front();
             // SAFETY: the context is current, and the query has ended.
             let nanoseconds = unsafe { gl.get_query_parameter_u32(query, glow::QUERY_RESULT) };
-            // Every rung can read 32 bits, which run out after four seconds.
-            self.milliseconds.push((!is_disjoint && nanoseconds < u32::MAX).then(|| f64::from(nanoseconds) / 1e6));
+            // Every GL version can read 32 bits, which run out after four seconds.
+            self.milliseconds.push(
+                (!is_disjoint && nanoseconds < u32::MAX).then(|| f64::from(nanoseconds) / 1e6),
+            );
             self.spare.push(query);
         }
     }

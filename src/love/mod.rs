@@ -14,13 +14,14 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::frame::Frame;
-use crate::geometry::Size;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Size;
 use crate::gl::Driver;
-use crate::interrupt::{self, Deferral};
 use crate::picture::Picture;
-use crate::stage::{Options, Stage};
-use crate::{platform, terminal};
+use crate::pipeline::Pipeline;
+use crate::platform;
+use crate::system::interrupt::{self, Deferral};
+use crate::system::terminal;
 
 /// How long LÖVE may take to start, compile and draw one frame.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -36,13 +37,20 @@ pub struct About {
 impl About {
     fn parse(line: &str) -> Option<About> {
         let [version, renderer, window] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
-        Some(About { version: version.into(), renderer: renderer.into(), window: window.parse().ok()? })
+        Some(About {
+            version: version.into(),
+            renderer: renderer.into(),
+            window: window.parse().ok()?,
+        })
     }
 
     /// Warns if the two did not draw with the same driver.
     pub fn check_driver(&self, ours: &Driver) {
         if self.renderer != ours.renderer {
-            terminal::warn(&format!("LÖVE drew with {}, and quadfx with {}", self.renderer, ours.renderer));
+            terminal::warn(&format!(
+                "LÖVE drew with {}, and quadfx with {}",
+                self.renderer, ours.renderer
+            ));
         }
     }
 }
@@ -56,13 +64,29 @@ pub struct Game {
 
 impl Game {
     /// With a `window` it is for [`Game::time`], and without one for [`Game::capture`].
-    pub fn new(stage: &mut Stage, options: &Options, frames: &[Frame], window: Option<Size>) -> Result<Game> {
-        check(stage)?;
+    pub fn new(
+        pipeline: &mut Pipeline,
+        frames: &[FrameInputs],
+        window: Option<Size>,
+    ) -> Result<Game> {
+        check(pipeline)?;
+        let options = &pipeline.effect.options;
         let _deferral = Deferral::begin();
-        let folder = TempDir::with_prefix("quadfx-love-").context("cannot make a temporary folder for LÖVE")?;
-        job::write(folder.path(), &mut stage.layers[0], options, frames, window)
-            .context("cannot write LÖVE's files")?;
-        Ok(Game { folder, canvas: options.size, _deferral })
+        let folder = TempDir::with_prefix("quadfx-love-")
+            .context("cannot make a temporary folder for LÖVE")?;
+        job::write(
+            folder.path(),
+            &mut pipeline.passes[0],
+            options,
+            frames,
+            window,
+        )
+        .context("cannot write LÖVE's files")?;
+        Ok(Game {
+            folder,
+            canvas: options.size,
+            _deferral,
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -72,16 +96,21 @@ impl Game {
     /// LÖVE's canvas, made opaque as ours is.
     pub fn capture(&self) -> Result<(Picture, About)> {
         let (bytes, about) = self.run(PATIENCE)?;
-        let mut picture =
-            Picture::from_raw(self.canvas.width, self.canvas.height, bytes).context("LÖVE's frame is cut short")?;
-        picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
+        let mut picture = Picture::from_raw(self.canvas.width, self.canvas.height, bytes)
+            .context("LÖVE's frame is cut short")?;
+        for pixel in picture.pixels_mut() {
+            pixel[3] = 255;
+        }
         Ok((picture, about))
     }
 
     /// The milliseconds of each frame. `ours` is how long they took us, and scales the time limit.
     pub fn time(&self, ours: Duration) -> Result<(Vec<f64>, About)> {
         let (bytes, about) = self.run(PATIENCE + ours * 50)?;
-        let times = String::from_utf8_lossy(&bytes).lines().map(str::parse).collect::<Result<_, _>>();
+        let times = String::from_utf8_lossy(&bytes)
+            .lines()
+            .map(str::parse)
+            .collect::<Result<_, _>>();
         Ok((times.context("LÖVE's times are not numbers")?, about))
     }
 
@@ -95,7 +124,12 @@ impl Game {
         let mut command = Command::new(&program);
         // A file, not a pipe, so that a LÖVE that says too much cannot block.
         let log = File::create(file("log.txt"))?;
-        command.arg(".").current_dir(self.folder()).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        command
+            .arg(".")
+            .current_dir(self.folder())
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log);
         if !platform::has_display() {
             command.env("SDL_VIDEODRIVER", "offscreen");
         }
@@ -110,16 +144,29 @@ impl Game {
                 program.display()
             )
         })?;
-        let status = wait(&mut child, limit).inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
+        let status = wait(&mut child, limit);
+        if status.is_err() && child.kill().is_ok() {
+            child.wait()?;
+        }
+        let status = status?;
 
-        let text = |name| fs::read(file(name)).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
-        let Some(about) = text("about.tsv").ok().filter(|_| status.success()).and_then(|line| About::parse(&line))
+        let text = |name| {
+            fs::read(file(name)).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
+        };
+        let Some(about) = text("about.tsv")
+            .ok()
+            .filter(|_| status.success())
+            .and_then(|line| About::parse(&line))
         else {
             let said = text("error.txt").or_else(|_| text("log.txt"))?;
             let said = said.lines().take(20).collect::<Vec<_>>().join("\n");
             bail!(
                 "LÖVE failed ({status}): {}",
-                if said.is_empty() { "it gave no result; check that `love` runs" } else { &said }
+                if said.is_empty() {
+                    "it gave no result; check that `love` runs"
+                } else {
+                    &said
+                }
             );
         };
         Ok((fs::read(file("result"))?, about))
@@ -136,5 +183,8 @@ fn wait(child: &mut Child, limit: Duration) -> Result<ExitStatus> {
         // Seldom enough not to disturb a benchmark.
         std::thread::sleep(Duration::from_millis(25));
     }
-    bail!("LÖVE did not finish within {} seconds, and was stopped; check that `love` runs by itself", limit.as_secs())
+    bail!(
+        "LÖVE did not finish within {} seconds, and was stopped; check that `love` runs by itself",
+        limit.as_secs()
+    )
 }

@@ -2,9 +2,9 @@
 
 use image::Rgba;
 
-use crate::font::{self, GLYPH_WIDTH, LINE_HEIGHT};
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::picture::Picture;
+use crate::picture::font::{self, GLYPH_WIDTH, LINE_HEIGHT};
 
 const COLUMNS: u32 = 16;
 const ROWS: u32 = 6;
@@ -25,8 +25,18 @@ pub fn atlas() -> Picture {
 /// Where each glyph of a line goes, and its part of the atlas.
 pub fn layout(text: &str, at: Point) -> impl Iterator<Item = (Rect, Rect)> {
     let first = font::bounds(" ", at);
-    let visible = (0..).zip(text.chars().map(font::printable)).filter(|(_, character)| *character != ' ');
-    visible.map(move |(index, character)| (Rect { x: at.x + f64::from(index) * first.width, ..first }, uv(character)))
+    let visible = (0..)
+        .zip(text.chars().map(font::printable))
+        .filter(|(_, character)| *character != ' ');
+    visible.map(move |(index, character)| {
+        (
+            Rect {
+                x: at.x + f64::from(index) * first.width,
+                ..first
+            },
+            uv(character),
+        )
+    })
 }
 
 pub fn solid() -> Rect {
@@ -42,5 +52,10 @@ fn cell(character: char) -> (u32, u32) {
 fn uv(character: char) -> Rect {
     let (column, row) = cell(character);
     let (width, height) = (1.0 / f64::from(COLUMNS), 1.0 / f64::from(ROWS));
-    Rect::new(f64::from(column) * width, f64::from(row) * height, width, height)
+    Rect::new(
+        f64::from(column) * width,
+        f64::from(row) * height,
+        width,
+        height,
+    )
 }

@@ -1,15 +1,14 @@
 //! The immediate-mode API. A [`Painter`] notes calls, which the [`Renderer`] gives to GL, or
 //! [`crate::love`] to LÖVE.
 
+mod batcher;
 mod glyphs;
-mod pass;
 mod renderer;
 
 pub use renderer::{Material, Renderer, Surface, link};
 
-use crate::color::Color;
-use crate::disc::Disc;
-use crate::geometry::{Point, Rect, Size};
+use crate::base::color::Color;
+use crate::base::geometry::{Point, Rect, Size};
 use crate::shader::uniforms::Uniforms;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,7 +20,7 @@ pub enum Call {
     Image {
         slot: usize,
         area: Rect,
-        hint: Hint,
+        coverage: Coverage,
     },
     Text {
         text: String,
@@ -34,16 +33,20 @@ pub enum Call {
     },
 }
 
-/// What a scene knows about a draw that lets the renderer do less for the same picture.
+/// Which parts of an image need drawing. A scene may leave out what it knows cannot show.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Coverage {
+    /// All of it, as the one quad that an engine draws.
+    Whole,
+    Patches(Vec<Patch>),
+}
+
+/// A part of an image, in canvas pixels.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Hint {
-    None,
-    /// The shader shows nothing beyond the disc, and keeps the image's alpha inside it.
-    ShowsOnly(Disc),
-    /// The shader shows nothing beyond the disc, and changes nothing inside it.
-    ClipsTo(Disc),
-    /// A later draw hides the inside of the disc.
-    HiddenBy(Disc),
+pub struct Patch {
+    pub area: Rect,
+    /// Whether every pixel comes out with alpha 1, so that blending it would change nothing.
+    pub is_opaque: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -69,7 +72,11 @@ pub struct Painter<'a> {
 impl<'a> Painter<'a> {
     /// A painter with one shader, and an image in each slot. The default one has neither.
     pub fn new(uniforms: &'a mut Uniforms, images: &'a [ImageInfo]) -> Painter<'a> {
-        Painter { calls: Vec::new(), uniforms: Some(uniforms), images }
+        Painter {
+            calls: Vec::new(),
+            uniforms: Some(uniforms),
+            images,
+        }
     }
 
     pub fn image(&self, slot: usize) -> ImageInfo {
@@ -83,23 +90,35 @@ impl<'a> Painter<'a> {
     /// Sets a uniform for the next [`Painter::with_shader`]. Returns the value that the shader
     /// will see, which is the user's if they have set one.
     pub fn send<const N: usize>(&mut self, name: &str, values: [f64; N]) -> [f64; N] {
-        self.uniforms.as_mut().map_or(values, |uniforms| uniforms.send(name, values))
+        self.uniforms
+            .as_mut()
+            .map_or(values, |uniforms| uniforms.send(name, values))
     }
 
     pub fn with_shader(&mut self, draw: impl FnOnce(&mut Painter)) {
         let uniforms = self.uniforms.iter().flat_map(|uniforms| &uniforms.all);
-        self.calls.push(Call::Shader(uniforms.map(|uniform| uniform.values.clone()).collect()));
+        self.calls.push(Call::Shader(
+            uniforms.map(|uniform| uniform.values.clone()).collect(),
+        ));
         draw(self);
         self.calls.push(Call::NoShader);
     }
 
-    pub fn draw(&mut self, slot: usize, area: Rect, hint: Hint) {
-        self.calls.push(Call::Image { slot, area, hint });
+    pub fn draw(&mut self, slot: usize, area: Rect, coverage: Coverage) {
+        self.calls.push(Call::Image {
+            slot,
+            area,
+            coverage,
+        });
     }
 
     /// One line of text, from its top left corner.
     pub fn print(&mut self, text: &str, at: Point, color: Color) {
-        self.calls.push(Call::Text { text: text.into(), at, color });
+        self.calls.push(Call::Text {
+            text: text.into(),
+            at,
+            color,
+        });
     }
 
     pub fn fill(&mut self, area: Rect, color: Color) {

@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 
 use anyhow::{Result, anyhow};
 
-use super::pass::Pass;
+use super::batcher::Batcher;
 use super::{Call, glyphs};
-use crate::color::Color;
-use crate::geometry::{Letterbox, Size, YAxis};
-use crate::gl::{Device, Framebuffer, LinkFailure, Program, QuadBuffer, Sampling, Texture};
+use crate::base::color::Color;
+use crate::base::geometry::{Letterbox, Size, YAxis};
+use crate::gl::{Blend, Device, Framebuffer, LinkFailure, Program, QuadBuffer, Sampling, Texture};
 use crate::shader::dialects::GAMEMAKER;
 use crate::shader::{self, Define, Part, Source};
 
@@ -16,8 +16,15 @@ use crate::shader::{self, Define, Part, Source};
 pub fn link(device: &Device, source: &Source, defines: &[Define]) -> Result<Program> {
     let glsl = device.capabilities().glsl;
     let translation = shader::translate(source, defines, glsl);
-    Program::link(device, &translation)
-        .map_err(|LinkFailure { stage, log }| anyhow!(shader::log::explain(&log, stage, source, &translation, glsl)))
+    Program::link(device, &translation).map_err(|LinkFailure { stage, log }| {
+        anyhow!(shader::log::explain(
+            &log,
+            stage,
+            source,
+            &translation,
+            glsl
+        ))
+    })
 }
 
 /// Something to draw on.
@@ -33,12 +40,22 @@ pub struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     pub fn window(size: Size, is_multisampled: bool) -> Surface<'a> {
-        Surface { framebuffer: None, size, y_axis: YAxis::Up, accepts_blit: !is_multisampled, zoom: 1.0 }
+        Surface {
+            framebuffer: None,
+            size,
+            y_axis: YAxis::Up,
+            accepts_blit: !is_multisampled,
+            zoom: 1.0,
+        }
     }
 
     pub fn of(framebuffer: &'a Framebuffer) -> Surface<'a> {
         let texture = framebuffer.texture();
-        Surface { framebuffer: Some(framebuffer), y_axis: texture.y_axis(), ..Surface::window(texture.size(), false) }
+        Surface {
+            framebuffer: Some(framebuffer),
+            y_axis: texture.y_axis(),
+            ..Surface::window(texture.size(), false)
+        }
     }
 
     pub fn zoomed(self, zoom: f64) -> Surface<'a> {
@@ -50,8 +67,10 @@ impl<'a> Surface<'a> {
 #[derive(Default)]
 pub struct Material<'a> {
     pub program: Option<&'a Program>,
-    /// Whether the shader's output is blended by its alpha.
-    pub blends: bool,
+    /// Whether the program's vertex stage takes positions in pixels, and not in clip space.
+    pub takes_pixels: bool,
+    /// How images are drawn over what is there.
+    pub blend: Blend,
     /// Slot n is on texture unit n, except that unit 0 takes whichever is being drawn.
     pub textures: Vec<&'a Texture>,
 }
@@ -68,7 +87,13 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(device: &Device) -> Result<Renderer> {
         let (copy, tint, atlas) = Default::default();
-        Ok(Renderer { device: device.clone(), quads: QuadBuffer::new(device)?, copy, tint, atlas })
+        Ok(Renderer {
+            device: device.clone(),
+            quads: QuadBuffer::new(device)?,
+            copy,
+            tint,
+            atlas,
+        })
     }
 
     pub fn device(&self) -> &Device {
@@ -77,9 +102,15 @@ impl Renderer {
 
     pub fn play(&self, calls: &[Call], surface: Surface, material: &Material) -> Result<()> {
         self.device.draw_to(surface.framebuffer, surface.size);
-        material.textures.iter().enumerate().skip(1).for_each(|(unit, texture)| texture.bind(unit));
-        Pass::run(self, surface, material, calls)?;
-        if cfg!(debug_assertions) { self.device.check() } else { Ok(()) }
+        for (unit, texture) in material.textures.iter().enumerate().skip(1) {
+            texture.bind(unit);
+        }
+        Batcher::new(self, surface, material).play_all(calls)?;
+        if cfg!(debug_assertions) {
+            self.device.check()
+        } else {
+            Ok(())
+        }
     }
 
     /// Shows a canvas scaled to fit, between black bars.
@@ -92,28 +123,44 @@ impl Renderer {
         }
         // A blit that neither scales nor flips is a copy of memory, and a window keeps its top row
         // first. Any other blit is no faster than a quad, and picks other texels.
-        let stored_like = if surface.framebuffer.is_some() { surface.y_axis } else { YAxis::Down };
+        let stored_like = if surface.framebuffer.is_some() {
+            surface.y_axis
+        } else {
+            YAxis::Down
+        };
         let is_copy = scale == 1.0 && area.starts_on_a_pixel() && texture.y_axis() == stored_like;
         if is_copy && surface.accepts_blit && self.device.capabilities().framebuffer_blit {
-            self.device.blit(canvas, area, texture.y_axis() != surface.y_axis);
+            self.device
+                .blit(canvas, area, texture.y_axis() != surface.y_axis);
             return Ok(());
         }
-        Pass::copy(self, surface, texture, area)
+        Batcher::new(self, surface, &Material::default()).copy(texture, area, Blend::Replace)
     }
 
     pub(super) fn atlas(&self) -> Result<&Texture> {
-        once(&self.atlas, || Texture::from_picture(&self.device, glyphs::atlas(), YAxis::Down, Sampling::NEAREST))
+        once(&self.atlas, || {
+            Texture::from_picture(
+                &self.device,
+                glyphs::atlas(),
+                YAxis::Down,
+                Sampling::NEAREST,
+            )
+        })
     }
 
-    pub(super) fn plain_program(&self, blends: bool) -> Result<&Program> {
-        let (cell, fragment) = match blends {
-            true => (&self.tint, include_str!("../../glsl/painter/tint.fsh")),
-            false => (&self.copy, include_str!("../../glsl/painter/copy.fsh")),
+    pub(super) fn plain_program(&self, blend: Blend) -> Result<&Program> {
+        let (cell, fragment) = match blend {
+            Blend::Replace => (&self.copy, include_str!("../../glsl/painter/copy.fsh")),
+            _ => (&self.tint, include_str!("../../glsl/painter/tint.fsh")),
         };
         once(cell, || {
             let vertex = Part::new("plain.vsh", include_str!("../../glsl/painter/plain.vsh"));
             let fragment = Part::new("the painter's shader", fragment);
-            link(&self.device, &Source::from_pair(vertex, fragment, Some(&GAMEMAKER))?, &[])
+            link(
+                &self.device,
+                &Source::from_pair(vertex, fragment, Some(&GAMEMAKER))?,
+                &[],
+            )
         })
     }
 }

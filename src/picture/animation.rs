@@ -8,9 +8,9 @@ use std::thread;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Picture, PngFile, write_png};
-use crate::files::{Output, has_extension};
-use crate::geometry::Size;
-use crate::terminal;
+use crate::base::geometry::Size;
+use crate::system::files::{Output, has_extension};
+use crate::system::terminal;
 
 /// Players slow a shorter delay down to a tenth of a second.
 const SHORTEST_GIF_DELAY: f64 = 2.0;
@@ -29,40 +29,65 @@ impl Destination {
         if has_extension(path, "gif") {
             return Output::create(path).map(Destination::Gif);
         }
-        ensure!(has_extension(path, "png"), "cannot write {name}: give a name that ends in .png or .gif");
+        ensure!(
+            has_extension(path, "png"),
+            "cannot write {name}: give a name that ends in .png or .gif"
+        );
         match Numbering::parse(path) {
             Some(numbering) => Ok(Destination::Sequence(numbering)),
             None if frames == 1 => PngFile::create(path).map(Destination::Still),
-            None => bail!("{name} cannot hold {frames} frames: name a .gif, or number the files as in f%04d.png"),
+            None => bail!(
+                "{name} cannot hold {frames} frames: name a .gif, or number the files as in f%04d.png"
+            ),
         }
     }
 
     /// Replaces nothing unless every frame was drawn and written.
-    pub fn write(self, size: Size, fps: f64, mut frames: impl Iterator<Item = Result<Picture>>) -> Result<()> {
+    pub fn write(
+        self,
+        size: Size,
+        fps: f64,
+        mut frames: impl Iterator<Item = Result<Picture>>,
+    ) -> Result<()> {
         match self {
-            Destination::Still(file) => file.save(&frames.next().context("there is no frame to write")??),
+            Destination::Still(file) => {
+                file.save(&frames.next().context("there is no frame to write")??)
+            }
             Destination::Gif(output) => {
                 // The encoder's errors already quote their cause, which the chain would repeat.
-                output.write(|writer| write_gif(writer, size, fps, frames).map_err(|error| anyhow!("{error}")))?;
+                output.write(|writer| {
+                    write_gif(writer, size, fps, frames).map_err(|error| anyhow!("{error}"))
+                })?;
                 output.commit()
             }
             Destination::Sequence(numbering) => {
                 let encode = |index, picture| {
                     let output = Output::create(&numbering.path(index))?;
-                    output.write(|writer| write_png(&picture, writer)).map(|()| output)
+                    output
+                        .write(|writer| write_png(&picture, writer))
+                        .map(|()| output)
                 };
                 let mut outputs = Vec::new();
-                encode_in_order(frames, encode, |output| output.map(|output| outputs.push(output)))?;
+                encode_in_order(frames, encode, |output| {
+                    output.map(|output| outputs.push(output))
+                })?;
                 outputs.into_iter().try_for_each(Output::commit)
             }
         }
     }
 }
 
-fn write_gif(writer: impl Write, size: Size, fps: f64, frames: impl Iterator<Item = Result<Picture>>) -> Result<()> {
+fn write_gif(
+    writer: impl Write,
+    size: Size,
+    fps: f64,
+    frames: impl Iterator<Item = Result<Picture>>,
+) -> Result<()> {
     let hundredths = 100.0 / fps;
     if hundredths < SHORTEST_GIF_DELAY {
-        terminal::warn("a GIF plays 50 frames a second at most, so this one runs slow; use --fps 50");
+        terminal::warn(
+            "a GIF plays 50 frames a second at most, so this one runs slow; use --fps 50",
+        );
     }
     // Rounding each frame's start, not its delay, keeps the whole run's length right.
     let start = |index: usize| (index as f64 * hundredths.max(SHORTEST_GIF_DELAY)).round();
@@ -75,7 +100,9 @@ fn write_gif(writer: impl Write, size: Size, fps: f64, frames: impl Iterator<Ite
         frame.make_lzw_pre_encoded();
         frame
     };
-    encode_in_order(frames, encode, |frame| Ok(encoder.write_lzw_pre_encoded_frame(&frame)?))?;
+    encode_in_order(frames, encode, |frame| {
+        Ok(encoder.write_lzw_pre_encoded_frame(&frame)?)
+    })?;
     encoder.into_inner()?;
     Ok(())
 }
@@ -86,10 +113,14 @@ fn encode_in_order<T: Send>(
     encode: impl Fn(usize, Picture) -> T + Sync,
     mut accept: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
-    let in_flight = thread::available_parallelism().map_or(1, usize::from).min(8);
+    let in_flight = thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(8);
     thread::scope(|scope| {
         let mut workers = VecDeque::new();
-        let mut finish = |worker: thread::ScopedJoinHandle<T>| accept(worker.join().expect("encoders do not panic"));
+        let mut finish = |worker: thread::ScopedJoinHandle<T>| {
+            accept(worker.join().expect("encoders do not panic"))
+        };
         for (index, picture) in frames.enumerate() {
             let (picture, encode) = (picture?, &encode);
             let worker = thread::Builder::new().spawn_scoped(scope, move || encode(index, picture));
@@ -115,16 +146,33 @@ impl Numbering {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(percent, _)| {
             // `50%done.png` is a plain name.
-            let (digits, after) = name[percent + 1..]
-                .split_once('d')
-                .filter(|(digits, after)| !(digits.is_empty() && after.starts_with(char::is_alphabetic)))?;
-            let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
-            Some(Numbering { pattern: path.into(), before: name[..percent].into(), digits, after: after.into() })
+            let (digits, after) =
+                name[percent + 1..]
+                    .split_once('d')
+                    .filter(|(digits, after)| {
+                        !(digits.is_empty() && after.starts_with(char::is_alphabetic))
+                    })?;
+            let digits = if digits.is_empty() {
+                0
+            } else {
+                digits.parse::<u8>().ok()?.into()
+            };
+            Some(Numbering {
+                pattern: path.into(),
+                before: name[..percent].into(),
+                digits,
+                after: after.into(),
+            })
         })
     }
 
     fn path(&self, index: usize) -> PathBuf {
-        let Numbering { pattern, before, digits, after } = self;
+        let Numbering {
+            pattern,
+            before,
+            digits,
+            after,
+        } = self;
         pattern.with_file_name(format!("{before}{index:0digits$}{after}"))
     }
 }

@@ -1,6 +1,7 @@
 //! Pictures in memory and on disk. No GL.
 
 pub mod animation;
+pub mod font;
 pub mod sketch;
 
 use std::fs::File;
@@ -9,10 +10,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
+use image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
+};
 
-use crate::files::{self, Output};
-use crate::geometry::Size;
+use crate::base::geometry::Size;
+use crate::system::files::{self, Output};
 
 /// 8-bit RGBA with straight alpha, top row first.
 pub type Picture = image::RgbaImage;
@@ -26,7 +29,10 @@ pub fn pixels(picture: &Picture) -> &[[u8; 4]] {
 }
 
 pub fn is_opaque(picture: &Picture) -> bool {
-    pixels(picture).iter().fold(255, |alpha, pixel| alpha & pixel[3]) == 255
+    pixels(picture)
+        .iter()
+        .fold(255, |alpha, pixel| alpha & pixel[3])
+        == 255
 }
 
 pub fn flip_rows(picture: &mut Picture) {
@@ -47,7 +53,9 @@ pub fn load(path: &Path, max_side: u32) -> Result<Picture> {
 
 /// Whether a file is meant as an image, by its first bytes or else by its name.
 pub fn is_image(path: &Path) -> bool {
-    let format = ImageReader::open(path).and_then(ImageReader::with_guessed_format).map(|reader| reader.format());
+    let format = ImageReader::open(path)
+        .and_then(ImageReader::with_guessed_format)
+        .map(|reader| reader.format());
     format.is_ok_and(|format| format.is_some()) || ImageFormat::from_path(path).is_ok()
 }
 
@@ -67,8 +75,14 @@ fn read(input: impl BufRead + Seek, max_side: u32) -> Result<Picture> {
     let mut decoder = reader.into_decoder().context(DAMAGED)?;
     let size = Size::from(decoder.dimensions());
     ensure!(size.pixels() > 0, DAMAGED);
-    ensure!(size.longest_side() <= max_side, "it is {size}, and the limit is {max_side} pixels a side; scale it down");
-    ensure_memory(size, usize::from(decoder.color_type().bytes_per_pixel()) + 8)?;
+    ensure!(
+        size.longest_side() <= max_side,
+        "it is {size}, and the limit is {max_side} pixels a side; scale it down"
+    );
+    ensure_memory(
+        size,
+        usize::from(decoder.color_type().bytes_per_pixel()) + 8,
+    )?;
     let orientation = decoder.orientation().context(DAMAGED)?;
     let mut image = DynamicImage::from_decoder(decoder).context(DAMAGED)?;
     image.apply_orientation(orientation);
@@ -96,7 +110,9 @@ pub fn ensure_memory(size: Size, bytes_per_pixel: usize) -> Result<()> {
     let mut trial = Vec::<u8>::new();
     let reserved = trial.try_reserve_exact(size.pixels().saturating_mul(bytes_per_pixel));
     std::hint::black_box(&trial);
-    reserved.ok().with_context(|| format!("there is not enough memory for {size} pixels; use a smaller size"))
+    reserved.ok().with_context(|| {
+        format!("there is not enough memory for {size} pixels; use a smaller size")
+    })
 }
 
 /// Writes RGB where there is no transparency, and RGBA otherwise.
@@ -104,7 +120,10 @@ pub fn write_png(picture: &Picture, writer: impl Write) -> Result<()> {
     let encoder = PngEncoder::new_with_quality(writer, CompressionType::Fast, FilterType::Adaptive);
     let (width, height) = picture.dimensions();
     if is_opaque(picture) {
-        let rgb: Vec<[u8; 3]> = pixels(picture).iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        let rgb: Vec<[u8; 3]> = pixels(picture)
+            .iter()
+            .map(|&[red, green, blue, _]| [red, green, blue])
+            .collect();
         encoder.write_image(rgb.as_flattened(), width, height, ExtendedColorType::Rgb8)?;
     } else {
         encoder.write_image(picture, width, height, ExtendedColorType::Rgba8)?;
@@ -117,7 +136,11 @@ pub struct PngFile(PathBuf);
 
 impl PngFile {
     pub fn create(path: &Path) -> Result<PngFile> {
-        ensure!(files::has_extension(path, "png"), "cannot write {}: give a name that ends in .png", path.display());
+        ensure!(
+            files::has_extension(path, "png"),
+            "cannot write {}: give a name that ends in .png",
+            path.display()
+        );
         // Only a trial: Ctrl-C need not wait for a temporary file while the picture is made.
         Output::create(path).map(|_| PngFile(path.into()))
     }

@@ -3,9 +3,9 @@
 use image::{Pixel, Rgba};
 
 use super::Picture;
-use crate::color::Color;
-use crate::font;
-use crate::geometry::{Region, Size};
+use crate::base::color::Color;
+use crate::base::geometry::{Region, Size};
+use crate::picture::font;
 
 pub const PAPER: Color = Color::rgb(24, 26, 32);
 
@@ -21,10 +21,21 @@ pub fn fill(picture: &mut Picture, region: Region, color: Color) {
     }
 }
 
-pub fn label(picture: &mut Picture, text: &str, left: u32, top: u32, Color([red, green, blue, _]): Color) {
+pub fn label(
+    picture: &mut Picture,
+    text: &str,
+    left: u32,
+    top: u32,
+    Color([red, green, blue, _]): Color,
+) {
     for (column, character) in (0..).zip(text.chars()) {
         for (x, y, coverage) in font::glyph(character) {
-            blend(picture, left + column * font::GLYPH_WIDTH + x, top + y, [red, green, blue, coverage]);
+            blend(
+                picture,
+                left + column * font::GLYPH_WIDTH + x,
+                top + y,
+                [red, green, blue, coverage],
+            );
         }
     }
 }

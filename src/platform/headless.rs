@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::ladder::{Context, Ladder};
 use super::{Window, WindowSettings, has_display};
-use crate::geometry::Size;
-use crate::gl::Rung;
+use crate::base::geometry::Size;
+use crate::gl::GlVersion;
 
-pub fn headless(forced: Option<Rung>) -> Result<Context> {
+pub fn headless(forced: Option<GlVersion>) -> Result<Context> {
     let mut ladder = Ladder::new(forced)?;
     if let Some(context) = on_egl_device(&mut ladder) {
         return Ok(context);
@@ -15,11 +15,15 @@ pub fn headless(forced: Option<Rung>) -> Result<Context> {
     if !has_display() {
         return Err(ladder.into_error());
     }
-    let settings = WindowSettings { size: Size::new(64, 64), visible: false, interactive: false };
+    let settings = WindowSettings {
+        size: Size::new(64, 64),
+        visible: false,
+        interactive: false,
+    };
     Window::open_with(ladder, settings).map(|(_, context)| context)
 }
 
-/// Devices come with real GPUs first, so an old GPU on a low rung wins over software on a high one.
+/// Devices come with real GPUs first, so an old GPU on a low GL version wins over software on a high one.
 #[cfg(all(unix, not(target_os = "macos")))]
 fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
     use anyhow::{Context as _, bail};
@@ -32,25 +36,36 @@ fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
 
     let devices = ladder.attempt("EGL", || {
         let devices: Vec<_> = egl::device::Device::query_devices()?.collect();
-        if devices.is_empty() { bail!("it lists no device") } else { Ok(devices) }
+        if devices.is_empty() {
+            bail!("it lists no device")
+        } else {
+            Ok(devices)
+        }
     })?;
     devices.iter().enumerate().find_map(|(index, device)| {
         let config = ladder.attempt(&format!("EGL device {index}"), || {
             // The default template asks for a window, and matches nothing here.
-            let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+            let template = ConfigTemplateBuilder::new()
+                .with_surface_type(ConfigSurfaceTypes::empty())
+                .build();
             // SAFETY: neither call is given a native handle that could dangle.
             unsafe {
                 let display = Display::Egl(egl::display::Display::with_device(device, None)?);
-                display.find_configs(template)?.next().context("it has no usable config")
+                display
+                    .find_configs(template)?
+                    .next()
+                    .context("it has no usable config")
             }
         })?;
         let make_current = |context| match context {
-            NotCurrentContext::Egl(context) => {
-                Ok(Current(PossiblyCurrentContext::Egl(context.make_current_surfaceless()?)))
-            }
+            NotCurrentContext::Egl(context) => Ok(Current(PossiblyCurrentContext::Egl(
+                context.make_current_surfaceless()?,
+            ))),
             _ => bail!("it is not an EGL context"),
         };
-        ladder.climb(&config, None, make_current).map(|(context, _)| context)
+        ladder
+            .climb(&config, None, make_current)
+            .map(|(context, _)| context)
     })
 }
 

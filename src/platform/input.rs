@@ -6,7 +6,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{self, KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
-use crate::geometry::{Point, Size};
+use crate::base::geometry::{Point, Size};
 
 pub use winit::keyboard::NamedKey;
 
@@ -33,6 +33,19 @@ pub enum Event {
     },
 }
 
+impl Event {
+    pub fn is_quit(&self) -> bool {
+        matches!(
+            self,
+            Event::Close
+                | Event::Key {
+                    key: Key::Named(NamedKey::Escape),
+                    ..
+                }
+        )
+    }
+}
+
 pub struct Inbox {
     window: WindowId,
     pub events: Vec<Event>,
@@ -41,7 +54,11 @@ pub struct Inbox {
 
 impl Inbox {
     pub fn new(window: WindowId) -> Inbox {
-        Inbox { window, events: Vec::new(), shift: false }
+        Inbox {
+            window,
+            events: Vec::new(),
+            shift: false,
+        }
     }
 }
 
@@ -56,11 +73,19 @@ impl ApplicationHandler for Inbox {
             WindowEvent::RedrawRequested => Some(Event::Redraw),
             WindowEvent::Resized(size) => Some(Event::Resized(Size::new(size.width, size.height))),
             WindowEvent::Occluded(occluded) => Some(Event::Occluded(occluded)),
-            WindowEvent::CursorMoved { position, .. } => Some(Event::Pointer(Point::new(position.x, position.y))),
-            // A synthetic press is a key that was already down when the window got the focus.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
-                key(&event).map(|key| Event::Key { key, shift: self.shift, repeat: event.repeat })
+            WindowEvent::CursorMoved { position, .. } => {
+                Some(Event::Pointer(Point::new(position.x, position.y)))
             }
+            // A synthetic press is a key that was already down when the window got the focus.
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } if event.state.is_pressed() => key(&event).map(|key| Event::Key {
+                key,
+                shift: self.shift,
+                repeat: event.repeat,
+            }),
             WindowEvent::ModifiersChanged(modifiers) => {
                 self.shift = modifiers.state().shift_key();
                 None
@@ -73,12 +98,18 @@ impl ApplicationHandler for Inbox {
 fn key(event: &KeyEvent) -> Option<Key> {
     use KeyCode::*;
     // On some layouts the number row types other characters.
-    let digits = [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
-    let digit = ('0'..).zip(digits).find(|(_, code)| event.physical_key == PhysicalKey::Code(*code));
+    let digits = [
+        Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
+    ];
+    let digit = ('0'..)
+        .zip(digits)
+        .find(|(_, code)| event.physical_key == PhysicalKey::Code(*code));
     match (&event.logical_key, digit) {
         (_, Some((digit, _))) => Some(Key::Character(digit)),
         (keyboard::Key::Named(name), _) => Some(Key::Named(*name)),
-        (keyboard::Key::Character(text), _) => text.to_lowercase().chars().next().map(Key::Character),
+        (keyboard::Key::Character(text), _) => {
+            text.to_lowercase().chars().next().map(Key::Character)
+        }
         _ => None,
     }
 }

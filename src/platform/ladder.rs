@@ -1,4 +1,4 @@
-//! Tries each rung from OpenGL 3.3 down, and takes the first that works.
+//! Tries each GL version from OpenGL 3.3 down, and takes the first that works.
 
 use std::any::Any;
 use std::rc::Rc;
@@ -6,14 +6,15 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, ensure};
 use glutin::config::Config;
 use glutin::context::{
-    ContextApi, ContextAttributesBuilder, NotCurrentContext, PossiblyCurrentContext, Robustness, Version,
+    ContextApi, ContextAttributesBuilder, NotCurrentContext, PossiblyCurrentContext, Robustness,
+    Version,
 };
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use raw_window_handle::RawWindowHandle;
 
-use super::panics;
-use crate::gl::{Device, Rung};
+use super::library_failures;
+use crate::gl::{Device, GlVersion};
 
 /// A working context.
 pub struct Context {
@@ -35,26 +36,27 @@ impl Drop for Current {
 }
 
 pub struct Ladder {
-    forced: Option<Rung>,
+    forced: Option<GlVersion>,
     failures: Vec<String>,
 }
 
 impl Ladder {
-    pub fn new(forced: Option<Rung>) -> Result<Ladder> {
-        ensure!(!Device::exists_on_this_thread(), "this thread already has a GL context");
-        // glibc reserves 128 MiB of addresses for each thread that allocates. Under `ulimit -v` a
-        // driver's threads use them all up that way, and the driver then crashes.
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        // SAFETY: this only sets a number, under the allocator's own lock.
-        unsafe {
-            libc::mallopt(libc::M_ARENA_MAX, 1)
-        };
-        Ok(Ladder { forced, failures: Vec::new() })
+    pub fn new(forced: Option<GlVersion>) -> Result<Ladder> {
+        ensure!(
+            !Device::exists_on_this_thread(),
+            "this thread already has a GL context"
+        );
+        Ok(Ladder {
+            forced,
+            failures: Vec::new(),
+        })
     }
 
     /// Notes why a step failed.
     pub fn attempt<T>(&mut self, step: &str, work: impl FnOnce() -> Result<T>) -> Option<T> {
-        panics::as_errors(work).map_err(|error| self.failures.push(format!("{step}: {error:#}"))).ok()
+        library_failures::as_errors(work)
+            .map_err(|error| self.failures.push(format!("{step}: {error:#}")))
+            .ok()
     }
 
     /// `make_current` makes a context current on this thread, and returns what owns it.
@@ -66,45 +68,76 @@ impl Ladder {
     ) -> Option<(Context, Rc<T>)> {
         let display = config.display();
         let interface = display.version_string();
-        let rungs = self.forced.map_or(Rung::LADDER.into(), |rung| vec![rung]);
-        let (device, owner) = rungs.into_iter().find_map(|rung| {
-            self.attempt(&format!("{rung} through {interface}"), || {
-                let owner = Rc::new(make_current(create_context(config, window, rung)?)?);
+        let gl_versions = self
+            .forced
+            .map_or(GlVersion::LADDER.into(), |gl_version| vec![gl_version]);
+        let (device, owner) = gl_versions.into_iter().find_map(|gl_version| {
+            self.attempt(&format!("{gl_version} through {interface}"), || {
+                let owner = Rc::new(make_current(create_context(config, window, gl_version)?)?);
                 // SAFETY: `owner` holds the context that was just made current, and `Ladder::new`
                 // refuses to start on a thread that has a device.
-                let device = unsafe { Device::new(owner.clone(), |name| display.get_proc_address(name), rung) }?;
+                let device = unsafe {
+                    Device::new(
+                        owner.clone(),
+                        |name| display.get_proc_address(name),
+                        gl_version,
+                    )
+                }?;
                 Ok((device, owner))
             })
         })?;
         Some((
-            Context { device, interface, has_window: window.is_some(), failures: std::mem::take(&mut self.failures) },
+            Context {
+                device,
+                interface,
+                has_window: window.is_some(),
+                failures: std::mem::take(&mut self.failures),
+            },
             owner,
         ))
     }
 
     pub fn into_error(self) -> anyhow::Error {
         let advice = match self.forced {
-            _ if cfg!(any(windows, target_os = "macos")) => "Install your GPU maker's driver, or try --gl auto.",
-            Some(_) => "Try --gl auto, or install a driver (Debian and Ubuntu: libgl1-mesa-dri libgl1 libegl1).",
+            _ if cfg!(any(windows, target_os = "macos")) => {
+                "Install your GPU maker's driver, or try --gl auto."
+            }
+            Some(_) => {
+                "Try --gl auto, or install a driver (Debian and Ubuntu: libgl1-mesa-dri libgl1 libegl1)."
+            }
             None => {
                 "Install a driver (Debian and Ubuntu: libgl1-mesa-dri libgl1 libegl1), or try LIBGL_ALWAYS_SOFTWARE=1."
             }
         };
-        anyhow!("no usable OpenGL driver:\n  {}\n{advice}", self.failures.join("\n  "))
+        anyhow!(
+            "no usable OpenGL driver:\n  {}\n{advice}",
+            self.failures.join("\n  ")
+        )
     }
 }
 
-fn create_context(config: &Config, window: Option<RawWindowHandle>, rung: Rung) -> Result<NotCurrentContext> {
-    let (major, minor) = rung.version();
+fn create_context(
+    config: &Config,
+    window: Option<RawWindowHandle>,
+    gl_version: GlVersion,
+) -> Result<NotCurrentContext> {
+    let (major, minor) = gl_version.version();
     let version = Some(Version::new(major, minor));
-    let api = if rung.is_es() { ContextApi::Gles(version) } else { ContextApi::OpenGl(version) };
+    let api = if gl_version.is_es() {
+        ContextApi::Gles(version)
+    } else {
+        ContextApi::OpenGl(version)
+    };
     let create = |robustness| {
-        let attributes =
-            ContextAttributesBuilder::new().with_context_api(api).with_robustness(robustness).build(window);
+        let attributes = ContextAttributesBuilder::new()
+            .with_context_api(api)
+            .with_robustness(robustness)
+            .build(window);
         // SAFETY: the window, if there is one, outlives the context: one struct owns both.
         unsafe { config.display().create_context(config, &attributes) }
     };
     // Only a robust context tells us of a GPU reset, but not every driver makes one.
-    let context = create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust));
+    let context =
+        create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust));
     context.map_err(|error| anyhow!("the driver does not offer it ({error})"))
 }

@@ -4,7 +4,7 @@
 mod headless;
 mod input;
 mod ladder;
-mod panics;
+mod library_failures;
 mod window;
 
 pub use headless::headless;
@@ -15,5 +15,8 @@ pub use window::{Window, WindowSettings};
 /// Whether there is a desktop to open a window on.
 pub fn has_display() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .into_iter()
+            .any(is_set)
 }

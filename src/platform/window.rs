@@ -22,10 +22,10 @@ use winit::window::{Fullscreen, WindowId};
 
 use super::input::{Event, Inbox};
 use super::ladder::{Context, Current, Ladder};
-use super::{has_display, panics};
-use crate::geometry::Size;
-use crate::gl::Rung;
-use crate::terminal;
+use super::{has_display, library_failures};
+use crate::base::geometry::Size;
+use crate::gl::GlVersion;
+use crate::system::terminal;
 
 const LOST: &str = "the window or its GL context was lost; start quadfx again";
 
@@ -50,6 +50,7 @@ pub struct Window {
     parts: Rc<Parts>,
     inbox: Inbox,
     size: Size,
+    title: String,
     /// Whether what is drawn must be made opaque, or the desktop would show through.
     pub has_alpha: bool,
     pub is_multisampled: bool,
@@ -57,7 +58,7 @@ pub struct Window {
 
 impl Window {
     /// A process can open one window in its life.
-    pub fn open(forced: Option<Rung>, settings: WindowSettings) -> Result<(Window, Context)> {
+    pub fn open(forced: Option<GlVersion>, settings: WindowSettings) -> Result<(Window, Context)> {
         ensure!(
             has_display(),
             "there is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set.\n\
@@ -67,7 +68,7 @@ impl Window {
     }
 
     pub(super) fn open_with(ladder: Ladder, settings: WindowSettings) -> Result<(Window, Context)> {
-        let events = panics::as_errors(|| Ok(EventLoop::new()?)).map_err(|error| {
+        let events = library_failures::as_errors(|| Ok(EventLoop::new()?)).map_err(|error| {
             // winit starts its messages with a place in its own source.
             let cause = error.to_string();
             let cause = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*cause, |s| s.1);
@@ -77,7 +78,13 @@ impl Window {
             )
         })?;
         let events = Rc::new(RefCell::new(events));
-        let mut opener = Opener { ladder, settings, events: events.clone(), is_done: false, opened: None };
+        let mut opener = Opener {
+            ladder,
+            settings,
+            events: events.clone(),
+            is_done: false,
+            opened: None,
+        };
         while !opener.is_done {
             pump(&events, Duration::ZERO, &mut opener)?;
         }
@@ -86,13 +93,22 @@ impl Window {
 
     /// Waits up to `timeout` for something to happen.
     pub fn events(&mut self, timeout: Duration) -> Result<Vec<Event>> {
-        let timeout = if self.inbox.events.is_empty() { timeout } else { Duration::ZERO };
+        let timeout = if self.inbox.events.is_empty() {
+            timeout
+        } else {
+            Duration::ZERO
+        };
         pump(&self.parts.events, timeout, &mut self.inbox)?;
         let events = std::mem::take(&mut self.inbox.events);
-        if let Some(&Event::Resized(size)) = events.iter().rfind(|event| matches!(event, Event::Resized(_))) {
+        if let Some(&Event::Resized(size)) = events
+            .iter()
+            .rfind(|event| matches!(event, Event::Resized(_)))
+        {
             self.size = size;
             if let Some((width, height)) = NonZero::new(size.width).zip(NonZero::new(size.height)) {
-                self.parts.surface.resize(&self.parts.context.0, width, height);
+                self.parts
+                    .surface
+                    .resize(&self.parts.context.0, width, height);
             }
         }
         Ok(events)
@@ -114,7 +130,9 @@ impl Window {
     /// The display's frames a second, or 60 if it does not tell.
     pub fn refresh_rate(&self) -> Result<f64> {
         let millihertz = self.ask(|window| window.current_monitor()?.refresh_rate_millihertz())?;
-        Ok(millihertz.filter(|&rate| rate >= 10_000).map_or(60.0, |rate| f64::from(rate) / 1000.0))
+        Ok(millihertz
+            .filter(|&rate| rate >= 10_000)
+            .map_or(60.0, |rate| f64::from(rate) / 1000.0))
     }
 
     /// Asks for an [`Event::Redraw`]. Wayland holds it back while the window cannot be seen.
@@ -122,26 +140,48 @@ impl Window {
         self.ask(|window| window.request_redraw())
     }
 
-    pub fn set_title(&self, title: &str) -> Result<()> {
+    pub fn set_title(&mut self, title: &str) -> Result<()> {
+        if self.title == title {
+            return Ok(());
+        }
+        self.title = title.into();
         self.ask(|window| window.set_title(title))
     }
 
     pub fn toggle_fullscreen(&self) -> Result<()> {
-        self.ask(|window| window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None))))
+        self.ask(|window| {
+            window.set_fullscreen(
+                window
+                    .fullscreen()
+                    .is_none()
+                    .then_some(Fullscreen::Borderless(None)),
+            )
+        })
     }
 
     fn ask<T>(&self, request: impl FnOnce(&winit::window::Window) -> T) -> Result<T> {
-        panics::as_errors(|| Ok(request(&self.parts.window))).context(LOST)
+        library_failures::as_errors(|| Ok(request(&self.parts.window))).context(LOST)
     }
 
     pub fn swap(&self) -> Result<()> {
         self.parts.window.pre_present_notify();
-        self.parts.surface.swap_buffers(&self.parts.context.0).context(LOST)
+        self.parts
+            .surface
+            .swap_buffers(&self.parts.context.0)
+            .context(LOST)
     }
 }
 
-fn pump(events: &RefCell<EventLoop<()>>, timeout: Duration, handler: &mut impl ApplicationHandler) -> Result<()> {
-    match panics::as_errors(|| Ok(events.borrow_mut().pump_app_events(Some(timeout), handler))).context(LOST)? {
+fn pump(
+    events: &RefCell<EventLoop<()>>,
+    timeout: Duration,
+    handler: &mut impl ApplicationHandler,
+) -> Result<()> {
+    match library_failures::as_errors(|| {
+        Ok(events.borrow_mut().pump_app_events(Some(timeout), handler))
+    })
+    .context(LOST)?
+    {
         PumpStatus::Continue => Ok(()),
         PumpStatus::Exit(_) => bail!(LOST),
     }
@@ -161,7 +201,9 @@ impl ApplicationHandler for Opener {
         if !std::mem::replace(&mut self.is_done, true) {
             // The system's own interface presents fastest, but some drivers have ES only in EGL.
             let interfaces = [ApiPreference::FallbackEgl, ApiPreference::PreferEgl];
-            self.opened = interfaces.into_iter().find_map(|interface| self.open(event_loop, interface));
+            self.opened = interfaces
+                .into_iter()
+                .find_map(|interface| self.open(event_loop, interface));
         }
     }
 
@@ -173,54 +215,112 @@ impl ApplicationHandler for Opener {
 }
 
 impl Opener {
-    fn open(&mut self, event_loop: &ActiveEventLoop, interface: ApiPreference) -> Option<(Window, Context)> {
-        let WindowSettings { size: Size { width, height }, visible, interactive } = self.settings;
-        let attributes = winit::window::Window::default_attributes().with_title("quadfx").with_visible(visible);
+    fn open(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        interface: ApiPreference,
+    ) -> Option<(Window, Context)> {
+        let WindowSettings {
+            size: Size { width, height },
+            visible,
+            interactive,
+        } = self.settings;
+        let attributes = winit::window::Window::default_attributes()
+            .with_title("quadfx")
+            .with_visible(visible);
         let attributes = match interactive {
             true => attributes.with_inner_size(LogicalSize::new(width, height)),
             false => attributes.with_inner_size(PhysicalSize::new(width, height)),
         };
         let (window, handle, config) = self.ladder.attempt("opening a window", || {
-            let builder = DisplayBuilder::new().with_preference(interface).with_window_attributes(Some(attributes));
-            let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
-            let (window, config) = builder.build(event_loop, template, plainest).map_err(|error| anyhow!("{error}"))?;
+            let builder = DisplayBuilder::new()
+                .with_preference(interface)
+                .with_window_attributes(Some(attributes));
+            let template = ConfigTemplateBuilder::new()
+                .with_alpha_size(0)
+                .with_depth_size(0)
+                .with_stencil_size(0);
+            let (window, config) = builder
+                .build(event_loop, template, plainest)
+                .map_err(|error| anyhow!("{error}"))?;
             let window = window.context("the system made no window")?;
             let handle = window.window_handle()?.as_raw();
             Ok((Rc::new(window), handle, config))
         })?;
         if matches!(handle, RawWindowHandle::Xlib(_)) {
-            panics::report_lost_x_server();
+            library_failures::report_lost_x_server();
         }
         let size = Size::new(window.inner_size().width, window.inner_size().height);
         let make_current = |context: NotCurrentContext| {
-            let [width, height] =
-                [size.width, size.height].map(|side| NonZero::new(side).unwrap_or(NonZero::<u32>::MIN));
-            let attributes = SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
+            let [width, height] = [size.width, size.height]
+                .map(|side| NonZero::new(side).unwrap_or(NonZero::<u32>::MIN));
+            let attributes =
+                SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
             // SAFETY: `Parts` keeps the window until the surface is gone.
             let surface = unsafe { config.display().create_window_surface(&config, &attributes) }?;
             let context = Current(context.make_current(&surface)?);
-            Ok(Parts { context, surface, window: window.clone(), events: self.events.clone() })
+            Ok(Parts {
+                context,
+                surface,
+                window: window.clone(),
+                events: self.events.clone(),
+            })
         };
         let (context, parts) = self.ladder.climb(&config, Some(handle), make_current)?;
 
         // Wayland paces us through redraw events, and its vsync would block while we are hidden.
         let waits = interactive && !matches!(handle, RawWindowHandle::Wayland(_));
-        let interval = if waits { SwapInterval::Wait(NonZero::<u32>::MIN) } else { SwapInterval::DontWait };
-        if parts.surface.set_swap_interval(&parts.context.0, interval).is_err() && waits {
+        let interval = if waits {
+            SwapInterval::Wait(NonZero::<u32>::MIN)
+        } else {
+            SwapInterval::DontWait
+        };
+        if parts
+            .surface
+            .set_swap_interval(&parts.context.0, interval)
+            .is_err()
+            && waits
+        {
             terminal::warn("the driver has no vsync, so a timer paces the frames");
         }
         let (has_alpha, is_multisampled) = (config.alpha_size() > 0, config.num_samples() > 0);
-        Some((Window { parts, inbox: Inbox::new(window.id()), size, has_alpha, is_multisampled }, context))
+        Some((
+            Window {
+                parts,
+                inbox: Inbox::new(window.id()),
+                size,
+                title: String::new(),
+                has_alpha,
+                is_multisampled,
+            },
+            context,
+        ))
     }
 }
 
 /// Prefers RGB8 and nothing else. The sizes in a template are only minimums.
 fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
-    let rgb8 = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    let rgb8 = glutin::config::ColorBufferType::Rgb {
+        r_size: 8,
+        g_size: 8,
+        b_size: 8,
+    };
     let extras = |config: &Config| {
-        let (is_software, is_odd) = (!config.hardware_accelerated(), config.color_buffer_type() != Some(rgb8));
-        (is_software, config.num_samples(), is_odd, config.alpha_size(), config.depth_size(), config.srgb_capable())
+        let (is_software, is_odd) = (
+            !config.hardware_accelerated(),
+            config.color_buffer_type() != Some(rgb8),
+        );
+        (
+            is_software,
+            config.num_samples(),
+            is_odd,
+            config.alpha_size(),
+            config.depth_size(),
+            config.srgb_capable(),
+        )
     };
     // The picker has no way to fail but this, which the ladder turns into an error.
-    configs.min_by_key(extras).expect("the driver has no usable config")
+    configs
+        .min_by_key(extras)
+        .expect("the driver has no usable config")
 }

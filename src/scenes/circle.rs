@@ -1,12 +1,12 @@
 //! The GameMaker article's Draw and Draw GUI events.
 
-use super::{Scene, Slot};
-use crate::color::Color;
-use crate::disc::Disc;
-use crate::frame::Frame;
-use crate::geometry::{Point, Size};
+use super::disc::Disc;
+use super::{BundledImage, Scene};
+use crate::base::color::Color;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Point, Size};
 use crate::gl::Filter;
-use crate::painter::{Hint, Painter};
+use crate::painter::{Coverage, Painter};
 
 const UNDER: usize = 0;
 const OVER: usize = 1;
@@ -16,9 +16,15 @@ pub static SCENE: Scene = Scene {
     name: "circle",
     about: "One picture opening over another, in a circle round the mouse",
     shader: &[glsl!("circle.vsh"), glsl!("circle.fsh")],
-    slots: &[
-        Slot { name: "under", png: include_bytes!("../../assets/dusk.png") },
-        Slot { name: "over", png: super::file::PICTURE },
+    images: &[
+        BundledImage {
+            name: "under",
+            png: include_bytes!("../../assets/dusk.png"),
+        },
+        BundledImage {
+            name: "over",
+            png: super::file::PICTURE,
+        },
     ],
     // Texels meet pixels one to one, so filtering would only cost time.
     filter: Filter::Nearest,
@@ -28,26 +34,59 @@ pub static SCENE: Scene = Scene {
     ..Scene::BLANK
 };
 
-fn draw(painter: &mut Painter, frame: &Frame) {
+fn draw(painter: &mut Painter, frame: &FrameInputs) {
     let (room, step) = (frame.size.rect(), frame.step(ROOM_SPEED));
-    let [x, y, radius] =
-        painter.send("u_Param", [frame.mouse.x.floor(), frame.mouse.y.floor(), length(step, frame.size)]);
+    let [x, y, radius] = painter.send(
+        "u_Param",
+        [
+            frame.mouse.x.floor(),
+            frame.mouse.y.floor(),
+            length(step, frame.size),
+        ],
+    );
     let [offset] = painter.send("offset", [1.0]);
-    let circle = Disc { centre: Point::new(x, y), radius_x: radius, radius_y: radius, feather: offset.max(0.0) };
+    let circle = Disc {
+        centre: Point::new(x, y),
+        radius_x: radius,
+        radius_y: radius,
+        feather: offset.max(0.0),
+    };
 
     let (under, over) = (painter.image(UNDER), painter.image(OVER));
     if !under.hides(room) {
         painter.clear(Color::BLACK);
     }
-    painter.draw(UNDER, under.size.rect(), if over.hides(room) { Hint::HiddenBy(circle) } else { Hint::None });
+    let (under_area, over_area) = (under.size.rect(), over.size.rect());
+    let under_coverage = if over.hides(room) {
+        circle.only_outside(under_area.within(room), under.is_opaque)
+    } else {
+        Coverage::Whole
+    };
+    painter.draw(UNDER, under_area, under_coverage);
     painter.with_shader(|painter| {
-        painter.draw(OVER, over.size.rect(), Hint::ClipsTo(circle));
-        painter.print("Hello Hello Hello World!", Point::new(40.0, 140.0), Color::rgb(255, 0, 0));
+        painter.draw(
+            OVER,
+            over_area,
+            circle.only_inside(over_area.within(room), over.is_opaque),
+        );
+        painter.print(
+            "Hello Hello Hello World!",
+            Point::new(40.0, 140.0),
+            Color::rgb(255, 0, 0),
+        );
     });
 
-    painter.print("Shader SH_transition_circle_Rev2", Point::new(10.0, 10.0), Color::rgb(0, 128, 0));
+    painter.print(
+        "Shader SH_transition_circle_Rev2",
+        Point::new(10.0, 10.0),
+        Color::rgb(0, 128, 0),
+    );
     let status = format!("length =  {:.5}", length(step + 1.0, frame.size));
-    painter.print(&status, Point::new(10.0, room.height - 100.0), Color::rgb(0, 0, 255));
+    painter.print(
+        &status,
+        Point::new(10.0, room.height - 100.0),
+        Color::rgb(0, 0, 255),
+    );
 }
 
 /// The article's `Length` before a step. It moves by 2, and turns only once it is past 0 or
@@ -70,7 +109,11 @@ mod tests {
         for room_width in [640, 641, 100, 1] {
             let (mut expected, mut time) = (0.0, 2.0);
             for step in 0..3000 {
-                assert_eq!(length(step.into(), Size::new(room_width, 480)), expected, "step {step} of {room_width}");
+                assert_eq!(
+                    length(step.into(), Size::new(room_width, 480)),
+                    expected,
+                    "step {step} of {room_width}"
+                );
                 if expected < 0.0 || expected > f64::from(room_width) {
                     time *= -1.0;
                 }

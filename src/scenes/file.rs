@@ -1,10 +1,10 @@
 //! The scenes that show a user's shader file.
 
 use super::Scene;
-use crate::color::Color;
-use crate::frame::Frame;
-use crate::geometry::Rect;
-use crate::painter::{Hint, Painter};
+use crate::base::color::Color;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Rect;
+use crate::painter::{Coverage, Painter};
 use crate::shader::dialects::Subject;
 
 /// What a shader gets when it is given no texture.
@@ -15,8 +15,11 @@ static SPRITE: Scene = Scene {
     is_post_effect: true,
     ..Scene::BLANK
 };
-static CANVAS: Scene =
-    Scene { draw: |painter, frame: &Frame| shade(painter, frame.size.rect()), is_post_effect: true, ..Scene::BLANK };
+static CANVAS: Scene = Scene {
+    draw: |painter, frame: &FrameInputs| shade(painter, frame.size.rect()),
+    is_post_effect: true,
+    ..Scene::BLANK
+};
 
 pub fn scene_for(subject: Subject) -> &'static Scene {
     match subject {
@@ -27,5 +30,5 @@ pub fn scene_for(subject: Subject) -> &'static Scene {
 
 fn shade(painter: &mut Painter, area: Rect) {
     painter.clear(Color::BLACK);
-    painter.with_shader(|painter| painter.draw(0, area, Hint::None));
+    painter.with_shader(|painter| painter.draw(0, area, Coverage::Whole));
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use crate::frame::Frame;
-use crate::geometry::Size;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Size;
 use crate::gl::Filter;
 use crate::painter::Painter;
 use crate::shader::{Part, Source};
@@ -13,11 +13,15 @@ use crate::shader::{Part, Source};
 /// Embeds a file from `glsl/` with its name.
 macro_rules! glsl {
     ($name:literal) => {
-        (concat!("glsl/", $name), include_str!(concat!("../../glsl/", $name)))
+        (
+            concat!("glsl/", $name),
+            include_str!(concat!("../../glsl/", $name)),
+        )
     };
 }
 
 mod circle;
+pub mod disc;
 pub mod file;
 mod moon;
 mod planet;
@@ -26,8 +30,14 @@ mod water;
 mod water_post;
 
 /// In the order of the number keys. The first is the default.
-pub static ALL: &[&Scene] =
-    &[&planet::SCENE, &planet_clouds::SCENE, &moon::SCENE, &circle::SCENE, &water::SCENE, &water_post::SCENE];
+pub static ALL: &[&Scene] = &[
+    &planet::SCENE,
+    &planet_clouds::SCENE,
+    &moon::SCENE,
+    &circle::SCENE,
+    &water::SCENE,
+    &water_post::SCENE,
+];
 
 pub struct Scene {
     pub name: &'static str,
@@ -35,9 +45,9 @@ pub struct Scene {
     /// File names and texts: one for both stages, or a vertex and then a fragment shader.
     pub shader: &'static [(&'static str, &'static str)],
     /// The images that `draw` refers to by index, and that `--texture` replaces.
-    pub slots: &'static [Slot],
+    pub images: &'static [BundledImage],
     pub filter: Filter,
-    pub draw: fn(&mut Painter, &Frame),
+    pub draw: fn(&mut Painter, &FrameInputs),
     /// After how many seconds the animation repeats on a canvas of this size.
     pub period: fn(Size) -> Option<f64>,
     /// Steps a second, if the animation moves in steps.
@@ -48,7 +58,7 @@ pub struct Scene {
     pub is_post_effect: bool,
 }
 
-pub struct Slot {
+pub struct BundledImage {
     pub name: &'static str,
     pub png: &'static [u8],
 }
@@ -58,7 +68,7 @@ impl Scene {
         name: "",
         about: "",
         shader: &[],
-        slots: &[],
+        images: &[],
         filter: Filter::Linear,
         draw: |_, _| {},
         period: |_| None,

@@ -1,9 +1,9 @@
 //! The planet article's second version, rebuilt from its description.
 
 use super::planet::{SECONDS_PER_TURN, SKY, phase, sphere};
-use super::{Scene, Slot};
-use crate::frame::Frame;
-use crate::geometry::Size;
+use super::{BundledImage, Scene};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Size;
 use crate::painter::Painter;
 
 const SURFACE: usize = 0;
@@ -15,17 +15,35 @@ pub static SCENE: Scene = Scene {
     name: "planet-clouds",
     about: "A planet under a layer of faster clouds",
     shader: &[glsl!("planet-clouds.glsl")],
-    slots: &[
-        Slot { name: "surface", png: include_bytes!("../../assets/earth.png") },
-        Slot { name: "clouds", png: include_bytes!("../../assets/clouds.png") },
+    images: &[
+        BundledImage {
+            name: "surface",
+            png: include_bytes!("../../assets/earth.png"),
+        },
+        BundledImage {
+            name: "clouds",
+            png: include_bytes!("../../assets/clouds.png"),
+        },
     ],
     period: |_| Some(PERIOD),
     draw,
     ..Scene::BLANK
 };
 
-fn draw(painter: &mut Painter, frame: &Frame) {
+fn draw(painter: &mut Painter, frame: &FrameInputs) {
     painter.clear(SKY);
-    sphere(painter, frame, SURFACE, Size::new(480, 480), [phase(frame, SECONDS_PER_TURN), 0.0]);
-    sphere(painter, frame, CLOUDS, Size::new(496, 496), [phase(frame, PERIOD / 3.0), 0.0]);
+    sphere(
+        painter,
+        frame,
+        SURFACE,
+        Size::new(480, 480),
+        [phase(frame, SECONDS_PER_TURN), 0.0],
+    );
+    sphere(
+        painter,
+        frame,
+        CLOUDS,
+        Size::new(496, 496),
+        [phase(frame, PERIOD / 3.0), 0.0],
+    );
 }

@@ -1,16 +1,19 @@
 //! The water as a Unity image effect.
 
 use super::water::folded;
-use super::{Scene, Slot};
-use crate::frame::Frame;
-use crate::painter::{Hint, Painter};
+use super::{BundledImage, Scene};
+use crate::base::frame::FrameInputs;
+use crate::painter::{Coverage, Painter};
 use crate::shader::dialects::unity::time_vector;
 
 pub static SCENE: Scene = Scene {
     name: "water-post",
     about: "The water over a picture, or over any scene with --post",
     shader: &[glsl!("water-post.frag")],
-    slots: &[Slot { name: "picture", png: include_bytes!("../../assets/pebbles.png") }],
+    images: &[BundledImage {
+        name: "picture",
+        png: include_bytes!("../../assets/pebbles.png"),
+    }],
     // The shader divides by it, and on ES loops at most this far.
     ranges: &[("_MaxIter", 1.0..=256.0)],
     is_post_effect: true,
@@ -18,7 +21,7 @@ pub static SCENE: Scene = Scene {
     ..Scene::BLANK
 };
 
-fn draw(painter: &mut Painter, frame: &Frame) {
+fn draw(painter: &mut Painter, frame: &FrameInputs) {
     painter.send("_Time", time_vector(folded(frame.time)));
-    painter.with_shader(|painter| painter.draw(0, frame.size.rect(), Hint::None));
+    painter.with_shader(|painter| painter.draw(0, frame.size.rect(), Coverage::Whole));
 }

@@ -19,7 +19,10 @@ const NEWER: &str = "
 /// The old functions that a shader may overload, with their signatures: the result, then the
 /// parameters. `T` is each of float to vec4, `M` each matrix, `f` a float and `v` a vec3.
 const OLD: [(&str, &str); 15] = [
-    ("radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt", "TT"),
+    (
+        "radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt",
+        "TT",
+    ),
     ("abs sign floor ceil fract normalize", "TT"),
     ("atan", "TT TTT"),
     ("pow reflect", "TTT"),
@@ -43,8 +46,15 @@ pub fn is_newer(name: &str) -> bool {
 
 /// Each overload of an old built-in function as its result and parameter types, or none.
 pub fn signatures(name: &str) -> BTreeSet<Vec<&'static str>> {
-    let entries = OLD.iter().filter(|(names, _)| names.split(' ').any(|known| known == name));
-    let sizes = [("float", "mat2"), ("vec2", "mat2"), ("vec3", "mat3"), ("vec4", "mat4")];
+    let entries = OLD
+        .iter()
+        .filter(|(names, _)| names.split(' ').any(|known| known == name));
+    let sizes = [
+        ("float", "mat2"),
+        ("vec2", "mat2"),
+        ("vec3", "mat3"),
+        ("vec4", "mat4"),
+    ];
     let expand = |pattern: &'static str| {
         sizes.map(|(vector, matrix)| {
             let type_of = |letter| match letter {
@@ -56,5 +66,8 @@ pub fn signatures(name: &str) -> BTreeSet<Vec<&'static str>> {
             pattern.chars().map(type_of).collect()
         })
     };
-    entries.flat_map(|(_, patterns)| patterns.split(' ')).flat_map(expand).collect()
+    entries
+        .flat_map(|(_, patterns)| patterns.split(' '))
+        .flat_map(expand)
+        .collect()
 }

@@ -35,10 +35,22 @@ impl Interface {
         for part in source.parts() {
             let outline = Outline::of(&part.cleaned);
             let (mut constants, mut initials) = (constants(&outline), plain_initials(&outline));
-            constants.extend(defines.iter().map(|define| (define.name.as_str(), define.value.as_str())));
-            for uniform in outline.globals(Storage::Uniform).filter(|uniform| seen.insert(uniform.name)) {
-                let Variable { name, type_name, .. } = *uniform;
-                if is_sampler(type_name) && type_name != "sampler2D" && interface.odd_sampler.is_none() {
+            constants.extend(
+                defines
+                    .iter()
+                    .map(|define| (define.name.as_str(), define.value.as_str())),
+            );
+            for uniform in outline
+                .globals(Storage::Uniform)
+                .filter(|uniform| seen.insert(uniform.name))
+            {
+                let Variable {
+                    name, type_name, ..
+                } = *uniform;
+                if is_sampler(type_name)
+                    && type_name != "sampler2D"
+                    && interface.odd_sampler.is_none()
+                {
                     let line = part.lines_before + outline.tokens[uniform.position].line + 1;
                     interface.odd_sampler = Some(format!(
                         "{}:{line}: `{name}` is a {type_name}. quadfx feeds plain 2D images only, \
@@ -54,8 +66,13 @@ impl Interface {
                     initial: initials.remove(name),
                 });
             }
-            let fields = outline.variables.iter().filter(|variable| matches!(variable.scope, Scope::Field(_)));
-            interface.fields.extend(fields.map(|field| field.name.to_owned()));
+            let fields = outline
+                .variables
+                .iter()
+                .filter(|variable| matches!(variable.scope, Scope::Field(_)));
+            interface
+                .fields
+                .extend(fields.map(|field| field.name.to_owned()));
         }
         interface
     }
@@ -70,7 +87,10 @@ pub(super) fn constants<'a>(outline: &Outline<'a>) -> HashMap<&'a str, &'a str> 
     let macros = outline.defines().filter(|define| define.tokens.len() == 4);
     let macros = macros.map(|define| (define.subject, outline.at(define.tokens.end - 1)));
     let constants = outline.globals(Storage::Const).filter_map(|constant| {
-        let initialiser = constant.initialiser.clone().filter(|tokens| tokens.len() == 2)?;
+        let initialiser = constant
+            .initialiser
+            .clone()
+            .filter(|tokens| tokens.len() == 2)?;
         Some((constant.name, outline.at(initialiser.end - 1)))
     });
     let mut values = HashMap::new();
@@ -81,7 +101,11 @@ pub(super) fn constants<'a>(outline: &Outline<'a>) -> HashMap<&'a str, &'a str> 
     values
 }
 
-pub(super) fn array_length(outline: &Outline, constants: &HashMap<&str, &str>, variable: &Variable) -> Option<usize> {
+pub(super) fn array_length(
+    outline: &Outline,
+    constants: &HashMap<&str, &str>,
+    variable: &Variable,
+) -> Option<usize> {
     let size = outline.at(variable.array.clone().filter(|size| size.len() == 1)?.start);
     constants.get(size).unwrap_or(&size).parse().ok()
 }
@@ -91,14 +115,27 @@ pub(super) fn array_length(outline: &Outline, constants: &HashMap<&str, &str>, v
 pub(super) fn plain_initials<'a>(outline: &Outline<'a>) -> HashMap<&'a str, Vec<f64>> {
     let uniforms: Vec<&Variable> = outline.globals(Storage::Uniform).collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    uniforms.iter().for_each(|uniform| *counts.entry(uniform.name).or_default() += 1);
+    uniforms
+        .iter()
+        .for_each(|uniform| *counts.entry(uniform.name).or_default() += 1);
     let plain = |uniform: &&Variable<'a>| {
-        Some((uniform.name, literal_values(outline, uniform).filter(|_| counts[uniform.name] == 1)?))
+        Some((
+            uniform.name,
+            literal_values(outline, uniform).filter(|_| counts[uniform.name] == 1)?,
+        ))
     };
     let statement = |uniforms: &[&Variable<'a>]| {
-        uniforms.iter().filter(|own| own.initialiser.is_some()).map(plain).collect::<Option<Vec<_>>>()
+        uniforms
+            .iter()
+            .filter(|own| own.initialiser.is_some())
+            .map(plain)
+            .collect::<Option<Vec<_>>>()
     };
-    uniforms.chunk_by(|a, b| a.storage == b.storage).filter_map(statement).flatten().collect()
+    uniforms
+        .chunk_by(|a, b| a.storage == b.storage)
+        .filter_map(statement)
+        .flatten()
+        .collect()
 }
 
 /// The components of an initialiser such as `-1.5`, `vec3(0.5)` or `vec2(1.0, 2.0)`.
@@ -110,7 +147,8 @@ fn literal_values(outline: &Outline, variable: &Variable) -> Option<Vec<f64>> {
         match token.text {
             "(" | ")" | "," => {}
             _ if before == "=" && token.text == variable.type_name => {}
-            "-" if matches!(before, "=" | "(" | ",") && outline.tokens.get(position + 1)?.kind == Kind::Number => {}
+            "-" if matches!(before, "=" | "(" | ",")
+                && outline.tokens.get(position + 1)?.kind == Kind::Number => {}
             "true" | "false" => values.push(f64::from(token.text == "true")),
             number if token.kind == Kind::Number => {
                 let value: f64 = number.trim_end_matches(['f', 'F', 'u', 'U']).parse().ok()?;

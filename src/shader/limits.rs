@@ -20,14 +20,22 @@ pub fn check(part: &Part) -> Result<()> {
             ")" | "]" | "}" if !token.in_directive => depth = depth.saturating_sub(1),
             _ => {}
         }
-        run = if matches!(token.text, "," | ";" | "#") { 0 } else { run + 1 };
+        run = if matches!(token.text, "," | ";" | "#") {
+            0
+        } else {
+            run + 1
+        };
         for (count, limit, what) in [
             (token.text.len(), NAME_CHARACTERS, "characters in a name"),
             (depth, NESTING, "levels of brackets"),
             (run, EXPRESSION_TOKENS, "tokens in an expression"),
         ] {
             if count > limit {
-                bail!("{}:{}: the limit is {limit} {what}; split it up", part.file, part.lines_before + token.line + 1);
+                bail!(
+                    "{}:{}: the limit is {limit} {what}; split it up",
+                    part.file,
+                    part.lines_before + token.line + 1
+                );
             }
         }
     }

@@ -29,28 +29,56 @@ pub struct Entry<'a> {
 pub fn parse_entry(text: &str) -> Option<Entry<'_>> {
     let is_digit = |character: char| character.is_ascii_digit();
     let text = text.trim();
-    let place = ["ERROR:", "WARNING:"].iter().find_map(|label| text.strip_prefix(label)).unwrap_or(text).trim_start();
-    let from_line = place.trim_start_matches(is_digit).strip_prefix([':', '('])?;
+    let place = ["ERROR:", "WARNING:"]
+        .iter()
+        .find_map(|label| text.strip_prefix(label))
+        .unwrap_or(text)
+        .trim_start();
+    let from_line = place
+        .trim_start_matches(is_digit)
+        .strip_prefix([':', '('])?;
     let after_line = from_line.trim_start_matches(is_digit);
-    let line = from_line[..from_line.len() - after_line.len()].parse().ok()?;
+    let line = from_line[..from_line.len() - after_line.len()]
+        .parse()
+        .ok()?;
     let message = after_line.split_once(':')?.1.trim();
     let is_warning = text.starts_with("WARNING") || message.starts_with("warning");
-    Some(Entry { line, is_warning, message: message.strip_prefix("error: ").unwrap_or(message) })
+    Some(Entry {
+        line,
+        is_warning,
+        message: message.strip_prefix("error: ").unwrap_or(message),
+    })
 }
 
 /// `stage` is `None` for a failure to link.
-pub fn explain(log: &str, stage: Option<Stage>, source: &Source, translation: &Translation, glsl: Glsl) -> String {
+pub fn explain(
+    log: &str,
+    stage: Option<Stage>,
+    source: &Source,
+    translation: &Translation,
+    glsl: Glsl,
+) -> String {
     let log = restore_names(log);
     let part = stage.and_then(|stage| source.part(stage));
     let file = part.or(source.parts().next()).map_or("", |part| &part.file);
-    let code = if stage == Some(Stage::Vertex) { &translation.vertex } else { &translation.fragment };
+    let code = if stage == Some(Stage::Vertex) {
+        &translation.vertex
+    } else {
+        &translation.fragment
+    };
     let verb = if stage.is_some() { "compile" } else { "link" };
     let (dialect, version) = (source.dialect.title, glsl.version());
     let mut text = format!("{file} does not {verb} as a {dialect} shader in GLSL {version}");
 
-    let errors: Vec<Entry> = log.lines().filter_map(parse_entry).filter(|entry| !entry.is_warning).collect();
+    let errors: Vec<Entry> = log
+        .lines()
+        .filter_map(parse_entry)
+        .filter(|entry| !entry.is_warning)
+        .collect();
     if errors.is_empty() {
-        log.lines().take(MOST_ERRORS).for_each(|line| _ = write!(text, "\n{file}: {}", line.trim()));
+        log.lines()
+            .take(MOST_ERRORS)
+            .for_each(|line| _ = write!(text, "\n{file}: {}", line.trim()));
     }
     for group in errors.chunk_by(|a, b| a.line == b.line).take(MOST_ERRORS) {
         let Entry { line, message, .. } = group[0];
@@ -71,17 +99,40 @@ pub fn explain(log: &str, stage: Option<Stage>, source: &Source, translation: &T
 fn quote(text: &mut String, part: &Part, index: usize, message: &str) {
     // An unclosed brace is noticed only in the lines that follow the shader.
     let last = part.cleaned.trim_end().matches('\n').count();
-    let place = if index > last { " (at or after the end of the file)" } else { "" };
+    let place = if index > last {
+        " (at or after the end of the file)"
+    } else {
+        ""
+    };
     let index = index.min(last);
     let number = part.lines_before + index + 1;
     let line = part.original.lines().nth(index).unwrap_or_default();
-    let is_foreign = part.cleaned.lines().nth(index).is_some_and(|cleaned| cleaned.contains(FOREIGN));
-    let message = match line.chars().find(|character| !character.is_ascii() && !character.is_whitespace()) {
+    let is_foreign = part
+        .cleaned
+        .lines()
+        .nth(index)
+        .is_some_and(|cleaned| cleaned.contains(FOREIGN));
+    let message = match line
+        .chars()
+        .find(|character| !character.is_ascii() && !character.is_whitespace())
+    {
         Some(character) if is_foreign => {
-            format!("`{character}` (U+{:04X}) is not GLSL; retype it in ASCII", u32::from(character))
+            format!(
+                "`{character}` (U+{:04X}) is not GLSL; retype it in ASCII",
+                u32::from(character)
+            )
         }
         _ => message.to_owned(),
     };
-    let shown = line.trim_end().chars().take(LONGEST_QUOTE).map(|c| if c.is_control() && c != '\t' { ' ' } else { c });
-    let _ = write!(text, "\n{}:{number}: {message}{place}\n{number:5} | {}", part.file, String::from_iter(shown));
+    let shown = line
+        .trim_end()
+        .chars()
+        .take(LONGEST_QUOTE)
+        .map(|c| if c.is_control() && c != '\t' { ' ' } else { c });
+    let _ = write!(
+        text,
+        "\n{}:{number}: {message}{place}\n{number:5} | {}",
+        part.file,
+        String::from_iter(shown)
+    );
 }

@@ -9,6 +9,7 @@ mod outline;
 mod prelude;
 mod rewrite;
 pub mod scanner;
+pub mod setting;
 mod source;
 mod translate;
 pub mod types;

@@ -108,11 +108,24 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     /// Reads the result of [`super::scanner::clean`].
     pub fn of(cleaned: &'a str) -> Outline<'a> {
-        let outline = Outline { text: cleaned, tokens: tokenize(cleaned), ..Outline::default() };
-        let mut parser = Parser { outline, types: ALIASES.into(), qualifiers: QUALIFIERS.into(), ..Parser::default() };
+        let outline = Outline {
+            text: cleaned,
+            tokens: tokenize(cleaned),
+            ..Outline::default()
+        };
+        let mut parser = Parser {
+            outline,
+            types: ALIASES.into(),
+            qualifiers: QUALIFIERS.into(),
+            ..Parser::default()
+        };
         let mut position = 0;
         while let Some(token) = parser.outline.tokens.get(position) {
-            position = if token.in_directive { parser.directive(position) } else { parser.code(position) };
+            position = if token.in_directive {
+                parser.directive(position)
+            } else {
+                parser.code(position)
+            };
         }
         parser.outline
     }
@@ -123,7 +136,11 @@ impl<'a> Outline<'a> {
     }
 
     pub fn words(&self) -> HashSet<&'a str> {
-        self.tokens.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text).collect()
+        self.tokens
+            .iter()
+            .filter(|token| token.kind == Kind::Word)
+            .map(|token| token.text)
+            .collect()
     }
 
     pub fn function(&self, name: &str) -> Option<&Function<'a>> {
@@ -131,27 +148,42 @@ impl<'a> Outline<'a> {
     }
 
     pub fn globals(&self, storage: Storage) -> impl Iterator<Item = &Variable<'a>> {
-        self.variables.iter().filter(move |variable| variable.is_global(storage))
+        self.variables
+            .iter()
+            .filter(move |variable| variable.is_global(storage))
     }
 
     /// Whether there is a `main` that no `#if 0` or `#ifdef` leaves in doubt.
     pub fn has_certain_main(&self) -> bool {
-        self.functions.iter().any(|function| function.name == "main" && !function.is_in_doubt)
+        self.functions
+            .iter()
+            .any(|function| function.name == "main" && !function.is_in_doubt)
     }
 
     pub fn has_version(&self) -> bool {
-        self.directives.iter().any(|directive| directive.name == "version")
+        self.directives
+            .iter()
+            .any(|directive| directive.name == "version")
     }
 
     pub fn defines(&self) -> impl Iterator<Item = &Directive<'a>> {
-        self.directives.iter().filter(|directive| directive.name == "define")
+        self.directives
+            .iter()
+            .filter(|directive| directive.name == "define")
     }
 
     /// Every name that is declared at the top level, with its position.
     pub fn global_names(&self) -> impl Iterator<Item = (&'a str, usize)> {
-        let variables = self.variables.iter().filter(|variable| variable.scope == Scope::Global);
+        let variables = self
+            .variables
+            .iter()
+            .filter(|variable| variable.scope == Scope::Global);
         (variables.map(|variable| (variable.name, variable.position)))
-            .chain(self.functions.iter().map(|function| (function.name, function.position)))
+            .chain(
+                self.functions
+                    .iter()
+                    .map(|function| (function.name, function.position)),
+            )
             .chain(self.structs.iter().copied())
     }
 }
@@ -199,13 +231,21 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn directive(&mut self, start: usize) -> usize {
         let tokens = &self.outline.tokens[start..];
-        let line = &tokens[..tokens.iter().take_while(|token| token.line == tokens[0].line).count()];
-        let [name, subject, body] = [1, 2, 3].map(|index| line.get(index).map_or("", |token| token.text));
+        let line = &tokens[..tokens
+            .iter()
+            .take_while(|token| token.line == tokens[0].line)
+            .count()];
+        let [name, subject, body] =
+            [1, 2, 3].map(|index| line.get(index).map_or("", |token| token.text));
         let end = start + line.len();
         match name {
             "if" | "ifdef" | "ifndef" => {
-                let is_in_doubt = (name, subject) == ("if", "0") || (name == "ifdef" && subject != "GL_ES");
-                self.branches.push(Branch { nesting: self.nesting, is_in_doubt });
+                let is_in_doubt =
+                    (name, subject) == ("if", "0") || (name == "ifdef" && subject != "GL_ES");
+                self.branches.push(Branch {
+                    nesting: self.nesting,
+                    is_in_doubt,
+                });
             }
             "else" | "elif" => {
                 if let Some(branch) = self.branches.last_mut() {
@@ -214,14 +254,19 @@ impl<'a> Parser<'a> {
             }
             "endif" => drop(self.branches.pop()),
             "define" if line.len() == 4 => {
-                self.types.extend(self.type_named(body).map(|meant| (subject, meant)));
+                self.types
+                    .extend(self.type_named(body).map(|meant| (subject, meant)));
                 if let Some(&storage) = self.qualifiers.get(body) {
                     self.qualifiers.entry(subject).or_insert(storage);
                 }
             }
             _ => {}
         }
-        self.outline.directives.push(Directive { name, subject, tokens: start..end });
+        self.outline.directives.push(Directive {
+            name,
+            subject,
+            tokens: start..end,
+        });
         end
     }
 
@@ -240,7 +285,11 @@ impl<'a> Parser<'a> {
                 self.struct_storage = self.storage.take();
             }
             "(" | ")" | "{" | "}" | "," | ";" => return self.punctuation(position),
-            _ => return self.type_named(text).map_or(position + 1, |type_name| self.typed(type_name, position + 1)),
+            _ => {
+                return self.type_named(text).map_or(position + 1, |type_name| {
+                    self.typed(type_name, position + 1)
+                });
+            }
         }
         position + 1
     }
@@ -293,22 +342,45 @@ impl<'a> Parser<'a> {
     fn typed(&mut self, type_name: &'a str, after_type: usize) -> usize {
         let array = self.brackets(after_type);
         let position = array.as_ref().map_or(after_type, |size| size.end + 1);
-        let in_head = self.nesting.function.filter(|_| self.nesting.parentheses > 0);
+        let in_head = self
+            .nesting
+            .function
+            .filter(|_| self.nesting.parentheses > 0);
         if let Some(function) = in_head.filter(|_| type_name != "void") {
-            self.outline.functions[function].parameter_types.push(type_name);
+            self.outline.functions[function]
+                .parameter_types
+                .push(type_name);
         }
-        let Some(name) = self.word(position) else { return after_type };
+        let Some(name) = self.word(position) else {
+            return after_type;
+        };
         if self.outline.at(position + 1) == "(" && self.nesting.parentheses == 0 {
             // Functions stand at the top level, however `#if` has upset the count of braces.
-            self.nesting = Nesting { function: Some(self.outline.functions.len()), ..Nesting::default() };
-            let is_in_doubt = self.branches.last().is_some_and(|branch| branch.is_in_doubt);
-            let function =
-                Function { name, returns: type_name, position, parameter_types: Vec::new(), body: None, is_in_doubt };
+            self.nesting = Nesting {
+                function: Some(self.outline.functions.len()),
+                ..Nesting::default()
+            };
+            let is_in_doubt = self
+                .branches
+                .last()
+                .is_some_and(|branch| branch.is_in_doubt);
+            let function = Function {
+                name,
+                returns: type_name,
+                position,
+                parameter_types: Vec::new(),
+                body: None,
+                is_in_doubt,
+            };
             self.outline.functions.push(function);
             return position + 1;
         }
-        let (first_variable, parentheses) = (self.outline.variables.len(), self.nesting.parentheses);
-        self.declaration = in_head.is_none().then_some(Declaration { first_variable, parentheses });
+        let (first_variable, parentheses) =
+            (self.outline.variables.len(), self.nesting.parentheses);
+        self.declaration = in_head.is_none().then_some(Declaration {
+            first_variable,
+            parentheses,
+        });
         self.variable(type_name, self.storage, array, position)
     }
 
@@ -322,9 +394,19 @@ impl<'a> Parser<'a> {
         let own_size = self.brackets(position + 1);
         let next = own_size.as_ref().map_or(position + 1, |size| size.end + 1);
         let scope = match self.nesting {
-            Nesting { function: Some(function), .. } => Scope::Parameter(function),
-            Nesting { structure: Some((structure, _)), .. } => Scope::Field(structure),
-            Nesting { braces: 0, parentheses: 0, .. } => Scope::Global,
+            Nesting {
+                function: Some(function),
+                ..
+            } => Scope::Parameter(function),
+            Nesting {
+                structure: Some((structure, _)),
+                ..
+            } => Scope::Field(structure),
+            Nesting {
+                braces: 0,
+                parentheses: 0,
+                ..
+            } => Scope::Global,
             _ => Scope::Local,
         };
         self.outline.variables.push(Variable {
@@ -341,15 +423,25 @@ impl<'a> Parser<'a> {
     }
 
     fn end_initialiser(&mut self, end: usize) {
-        if let Some(Variable { initialiser: Some(range), .. }) = self.outline.variables.last_mut() {
+        if let Some(Variable {
+            initialiser: Some(range),
+            ..
+        }) = self.outline.variables.last_mut()
+        {
             range.end = end;
         }
     }
 
     fn brackets(&self, open: usize) -> Option<Range<usize>> {
-        let in_code = |position: &usize| self.outline.tokens.get(*position).is_some_and(|token| !token.in_directive);
+        let in_code = |position: &usize| {
+            self.outline
+                .tokens
+                .get(*position)
+                .is_some_and(|token| !token.in_directive)
+        };
         let mut ahead = (open + 1..open + LONGEST_ARRAY_SIZE).take_while(in_code);
-        let close = (self.outline.at(open) == "[").then(|| ahead.find(|&at| self.outline.at(at) == "]"))??;
+        let close = (self.outline.at(open) == "[")
+            .then(|| ahead.find(|&at| self.outline.at(at) == "]"))??;
         Some(open + 1..close)
     }
 
@@ -360,6 +452,10 @@ impl<'a> Parser<'a> {
 
     fn type_named(&self, word: &'a str) -> Option<&'a str> {
         let is_built_in = word == "void" || ValueType::named(word).is_some() || is_sampler(word);
-        if is_built_in { Some(word) } else { self.types.get(word).copied() }
+        if is_built_in {
+            Some(word)
+        } else {
+            self.types.get(word).copied()
+        }
     }
 }

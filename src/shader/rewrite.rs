@@ -15,17 +15,27 @@ use super::{Define, Glsl, Stage, builtins};
 const RENAMED: &str = "qfxu_";
 const PRECISIONS: [&str; 3] = ["lowp", "mediump", "highp"];
 /// Defined in a browser, and forbidden to `#define`.
-const WEBGL_MACROS: [&str; 4] =
-    ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", "GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];
+const WEBGL_MACROS: [&str; 4] = [
+    "GL_ES",
+    "GL_FRAGMENT_PRECISION_HIGH",
+    "GL_OES_standard_derivatives",
+    "GL_EXT_shader_texture_lod",
+];
 
 /// Puts the shader's own names back into text from the driver.
 pub fn restore_names(text: &str) -> String {
-    text.replace(RENAMED, "").replace("qfx_main", "main").replace("qfx_Targets", "gl_FragColor")
+    text.replace(RENAMED, "")
+        .replace("qfx_main", "main")
+        .replace("qfx_Targets", "gl_FragColor")
 }
 
 /// The name under which the driver knows a variable.
 pub fn variable_name(name: &str) -> Cow<'_, str> {
-    if builtins::is_newer(name) { format!("{RENAMED}{name}").into() } else { name.into() }
+    if builtins::is_newer(name) {
+        format!("{RENAMED}{name}").into()
+    } else {
+        name.into()
+    }
 }
 
 pub struct Rewriter<'a> {
@@ -36,7 +46,14 @@ pub struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Rewriter<'a> {
-        Rewriter { outline, words: outline.tokens.iter().map(|token| token.text.into()).collect() }
+        Rewriter {
+            outline,
+            words: outline
+                .tokens
+                .iter()
+                .map(|token| token.text.into())
+                .collect(),
+        }
     }
 
     pub fn word(&self, position: usize) -> &str {
@@ -73,7 +90,11 @@ impl<'a> Rewriter<'a> {
     /// functions that give those back under the new name.
     pub fn rename_clashes(&mut self) -> String {
         let outline = self.outline;
-        let variables: HashSet<&str> = outline.variables.iter().map(|variable| variable.name).collect();
+        let variables: HashSet<&str> = outline
+            .variables
+            .iter()
+            .map(|variable| variable.name)
+            .collect();
         // Where each function or struct is first declared. An earlier call means the built-in.
         let mut callables: HashMap<&str, usize> = outline.structs.iter().copied().collect();
         let mut hidden = BTreeMap::new();
@@ -93,7 +114,10 @@ impl<'a> Rewriter<'a> {
             let callable = callables.get(token.text);
             let is_own = match outline.at(position + 1) {
                 "(" => callable.is_some_and(|&declared| declared <= position || token.in_directive),
-                _ => builtins::is_newer(token.text) && (callable.is_some() || variables.contains(token.text)),
+                _ => {
+                    builtins::is_newer(token.text)
+                        && (callable.is_some() || variables.contains(token.text))
+                }
             };
             if is_own {
                 self.words[position] = format!("{RENAMED}{}", token.text).into();
@@ -101,17 +125,36 @@ impl<'a> Rewriter<'a> {
         }
         let forwarder = |name: &str, signature: &[&str]| {
             let arguments = &["a", "b", "c"][..signature.len() - 1];
-            let parameters = signature[1..].iter().zip(arguments).map(|(kind, name)| format!("{kind} {name}"));
-            let (parameters, arguments) = (parameters.collect::<Vec<_>>().join(", "), arguments.join(", "));
-            format!("{} {RENAMED}{name}({parameters}) {{ return {name}({arguments}); }}\n", signature[0])
+            let parameters = signature[1..]
+                .iter()
+                .zip(arguments)
+                .map(|(kind, name)| format!("{kind} {name}"));
+            let (parameters, arguments) = (
+                parameters.collect::<Vec<_>>().join(", "),
+                arguments.join(", "),
+            );
+            format!(
+                "{} {RENAMED}{name}({parameters}) {{ return {name}({arguments}); }}\n",
+                signature[0]
+            )
         };
-        hidden.iter().flat_map(|(name, all)| all.iter().map(|signature| forwarder(name, signature))).collect()
+        hidden
+            .iter()
+            .flat_map(|(name, all)| all.iter().map(|signature| forwarder(name, signature)))
+            .collect()
     }
 
     /// Makes room for the prelude's `main`, which calls the shader's if that is its entry point.
     pub fn rename_main(&mut self, is_entry: bool) {
-        let name = if is_entry { "qfx_main".into() } else { format!("{RENAMED}main") };
-        self.words.iter_mut().filter(|word| *word == "main").for_each(|word| *word = name.clone().into());
+        let name = if is_entry {
+            "qfx_main".into()
+        } else {
+            format!("{RENAMED}main")
+        };
+        self.words
+            .iter_mut()
+            .filter(|word| *word == "main")
+            .for_each(|word| *word = name.clone().into());
     }
 
     /// Writes each keyword and texture function as `glsl` spells it, and drops precisions.
@@ -122,7 +165,10 @@ impl<'a> Rewriter<'a> {
             let is_call = outline.at(position + 1) == "(";
             let spelling = match token.text {
                 _ if self.words[position] != token.text => continue,
-                "precision" if PRECISIONS.contains(&outline.at(position + 1)) && outline.at(position + 3) == ";" => {
+                "precision"
+                    if PRECISIONS.contains(&outline.at(position + 1))
+                        && outline.at(position + 3) == ";" =>
+                {
                     self.remove(position..position + 4);
                     continue;
                 }
@@ -137,8 +183,14 @@ impl<'a> Rewriter<'a> {
                 "texture2DLod" | "texture2DLodEXT" if modern => "textureLod",
                 "texture2DGradEXT" if modern => "textureGrad",
                 "texture" if !modern && is_call => "texture2D",
-                "textureLod" | "texture2DLod" | "texture2DLodEXT" if !modern && is_call => "QFX_ONLY_LEVEL",
-                number if token.kind == Kind::Number && glsl.is_es() && !number.contains(['x', 'X']) => {
+                "textureLod" | "texture2DLod" | "texture2DLodEXT" if !modern && is_call => {
+                    "QFX_ONLY_LEVEL"
+                }
+                number
+                    if token.kind == Kind::Number
+                        && glsl.is_es()
+                        && !number.contains(['x', 'X']) =>
+                {
                     number.trim_end_matches(['f', 'F'])
                 }
                 _ => continue,
@@ -161,43 +213,68 @@ impl<'a> Rewriter<'a> {
     /// Turns a fragment shader's own `out` variables into plain ones, and names the one shown.
     pub fn capture_output(&mut self) -> Option<String> {
         let outputs: Vec<_> = self.outline.globals(Storage::Out).collect();
-        outputs.iter().flat_map(|output| output.storage).for_each(|(_, position)| self.words[position] = "".into());
+        outputs
+            .iter()
+            .flat_map(|output| output.storage)
+            .for_each(|(_, position)| self.words[position] = "".into());
         let outline = self.outline;
         // Without a version, a shader that can do without its `out` variables takes that branch.
         if !outline.has_version() && outline.words().contains("gl_FragColor") {
             return None;
         }
         let location = |output: &&&Variable| {
-            output.storage.and_then(|(_, qualifier)| outline.at(qualifier.checked_sub(2)?).parse::<u8>().ok())
+            output
+                .storage
+                .and_then(|(_, qualifier)| outline.at(qualifier.checked_sub(2)?).parse::<u8>().ok())
         };
-        let first = outputs.iter().min_by_key(|output| location(output).unwrap_or(0))?;
+        let first = outputs
+            .iter()
+            .min_by_key(|output| location(output).unwrap_or(0))?;
         let name = variable_name(first.name) + if first.array.is_some() { "[0]" } else { "" };
-        Some(if first.type_name == "vec3" { format!("vec4({name}, 1.0)") } else { name.into() })
+        Some(if first.type_name == "vec3" {
+            format!("vec4({name}, 1.0)")
+        } else {
+            name.into()
+        })
     }
 
     /// Adapts the qualifiers and initialisers of inputs, outputs and uniforms to `glsl`.
     pub fn adapt_globals(&mut self, glsl: Glsl, stage: Stage) {
         let outline = self.outline;
         let plain = plain_initials(outline);
-        let formulas =
-            outline.globals(Storage::Uniform).filter(|own| own.initialiser.is_some() && !plain.contains_key(own.name));
-        let fixed: HashSet<usize> = formulas.flat_map(|own| own.storage).map(|(_, qualifier)| qualifier).collect();
+        let formulas = outline
+            .globals(Storage::Uniform)
+            .filter(|own| own.initialiser.is_some() && !plain.contains_key(own.name));
+        let fixed: HashSet<usize> = formulas
+            .flat_map(|own| own.storage)
+            .map(|(_, qualifier)| qualifier)
+            .collect();
         for variable in &outline.variables {
-            let Some((storage, qualifier)) = variable.storage.filter(|(storage, _)| variable.is_global(*storage))
+            let Some((storage, qualifier)) = variable
+                .storage
+                .filter(|(storage, _)| variable.is_global(*storage))
             else {
                 continue;
             };
             // Locations are ours to choose: this drops `layout(location = N)`.
-            if let Some(layout) = qualifier.checked_sub(6).filter(|&start| outline.at(start) == "layout") {
+            if let Some(layout) = qualifier
+                .checked_sub(6)
+                .filter(|&start| outline.at(start) == "layout")
+            {
                 self.remove(layout..qualifier);
             }
             match storage {
-                Storage::In | Storage::Out if !glsl.is_modern() && !self.words[qualifier].is_empty() => {
+                Storage::In | Storage::Out
+                    if !glsl.is_modern() && !self.words[qualifier].is_empty() =>
+                {
                     let is_attribute = storage == Storage::In && stage == Stage::Vertex;
-                    self.words[qualifier] = if is_attribute { "attribute" } else { "varying" }.into();
+                    self.words[qualifier] =
+                        if is_attribute { "attribute" } else { "varying" }.into();
                 }
                 // ES has no initial values. We send plain numbers ourselves; a formula stays fixed.
-                Storage::Uniform if glsl.is_es() && fixed.contains(&qualifier) => self.words[qualifier] = "".into(),
+                Storage::Uniform if glsl.is_es() && fixed.contains(&qualifier) => {
+                    self.words[qualifier] = "".into()
+                }
                 Storage::Uniform if glsl.is_es() => {
                     self.remove(variable.initialiser.clone().unwrap_or_default());
                     // A matrix keeps its precision, because it places the vertices.
@@ -214,7 +291,9 @@ impl<'a> Rewriter<'a> {
     /// Removes the macros that `-D` replaces.
     pub fn remove_defines(&mut self, defines: &[Define]) {
         for directive in &self.outline.directives {
-            if matches!(directive.name, "define" | "undef") && defines.iter().any(|own| own.name == directive.subject) {
+            if matches!(directive.name, "define" | "undef")
+                && defines.iter().any(|own| own.name == directive.subject)
+            {
                 self.remove(directive.tokens.clone());
             }
         }

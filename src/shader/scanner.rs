@@ -15,7 +15,10 @@ pub fn clean(text: &str) -> String {
     let mut rest = text.as_str();
     while let Some(character) = rest.chars().next() {
         // GameMaker takes its editor's fold marks for comments.
-        if ["//", "#region", "#endregion"].iter().any(|start| rest.starts_with(start)) {
+        if ["//", "#region", "#endregion"]
+            .iter()
+            .any(|start| rest.starts_with(start))
+        {
             rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
         } else if let Some(inside) = rest.strip_prefix("/*") {
             let (comment, after) = inside.split_once("*/").unwrap_or((inside, ""));
@@ -39,7 +42,11 @@ pub fn clean(text: &str) -> String {
                 _ => {
                     in_directive |= line_is_blank && character == '#';
                     line_is_blank = false;
-                    cleaned.push(if character.is_ascii_graphic() { character } else { FOREIGN });
+                    cleaned.push(if character.is_ascii_graphic() {
+                        character
+                    } else {
+                        FOREIGN
+                    });
                 }
             }
             rest = &rest[character.len_utf8()..];
@@ -90,7 +97,8 @@ pub fn tokenize(cleaned: &str) -> Vec<Token<'_>> {
             start = end;
             continue;
         }
-        let is_number = first.is_ascii_digit() || (first == b'.' && bytes.get(end).is_some_and(u8::is_ascii_digit));
+        let is_number = first.is_ascii_digit()
+            || (first == b'.' && bytes.get(end).is_some_and(u8::is_ascii_digit));
         let kind = match first {
             _ if is_number => Kind::Number,
             _ if is_word(first) => Kind::Word,
@@ -105,7 +113,13 @@ pub fn tokenize(cleaned: &str) -> Vec<Token<'_>> {
         }
         let earlier_on_line = tokens.last().filter(|token| token.line == line);
         let in_directive = earlier_on_line.map_or(first == b'#', |token| token.in_directive);
-        tokens.push(Token { kind, text: &cleaned[start..end], start, line, in_directive });
+        tokens.push(Token {
+            kind,
+            text: &cleaned[start..end],
+            start,
+            line,
+            in_directive,
+        });
         start = end;
     }
     tokens

@@ -9,15 +9,16 @@ use super::dialects::{self, Dialect, VertexStage};
 use super::outline::Outline;
 use super::scanner::{self, clean};
 use super::{Stage, limits};
-use crate::files;
+use crate::system::files;
 
 /// Studio 1.4 keeps both stages in one file, with this between them.
-const STUDIO_MARKER: &str = "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
+const STUDIO_MARKER: &str =
+    "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
 /// The extensions of a vertex and a fragment shader that belong together.
 const PAIRS: [(&str, &str); 2] = [("vsh", "fsh"), ("vert", "frag")];
 
 /// The text of one stage.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Part {
     pub file: String,
     /// How many lines of the file stand before this text.
@@ -28,20 +29,28 @@ pub struct Part {
 
 impl Part {
     pub fn new(file: &str, text: &str) -> Part {
-        Part { file: file.into(), lines_before: 0, original: scanner::unify_line_ends(text), cleaned: clean(text) }
+        Part {
+            file: file.into(),
+            lines_before: 0,
+            original: scanner::unify_line_ends(text),
+            cleaned: clean(text),
+        }
     }
 
     fn read(path: &Path) -> Result<Part> {
         let text = files::read_text(path, limits::FILE_MIB)?;
         let name = path.display().to_string();
-        ensure!(!text.trim_end_matches('\0').contains('\0'), "{name} is not a text file; save the shader as UTF-8");
+        ensure!(
+            !text.trim_end_matches('\0').contains('\0'),
+            "{name} is not a text file; save the shader as UTF-8"
+        );
         let part = Part::new(&name, &text);
         limits::check(&part).map(|()| part)
     }
 }
 
 /// A stage that is `None` is the dialect's default one.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Source {
     pub dialect: &'static Dialect,
     pub vertex: Option<Part>,
@@ -51,7 +60,13 @@ pub struct Source {
 impl Source {
     /// The files that may make up the shader at `path`, whether they exist or not.
     pub fn paths(path: &Path) -> Vec<PathBuf> {
-        [Some(path.to_owned()), partner(path).map(|(partner, _)| partner)].into_iter().flatten().collect()
+        [
+            Some(path.to_owned()),
+            partner(path).map(|(partner, _)| partner),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     pub fn read(path: &Path, dialect: Option<&'static Dialect>) -> Result<Source> {
@@ -60,15 +75,26 @@ impl Source {
             return Source::from_text(named, dialect);
         };
         let other = Part::read(&other)?;
-        let [vertex, fragment] = if stage == Stage::Vertex { [other, named] } else { [named, other] };
+        let [vertex, fragment] = if stage == Stage::Vertex {
+            [other, named]
+        } else {
+            [named, other]
+        };
         Source::from_pair(vertex, fragment, dialect)
     }
 
     /// A shader that is all in one file.
     pub fn from_text(part: Part, dialect: Option<&'static Dialect>) -> Result<Source> {
         if let Some((vertex, fragment)) = part.original.split_once(STUDIO_MARKER) {
-            let fragment = Part { lines_before: vertex.matches('\n').count(), ..Part::new(&part.file, fragment) };
-            return Source::from_pair(Part::new(&part.file, vertex), fragment, dialect.or(Some(&dialects::GAMEMAKER)));
+            let fragment = Part {
+                lines_before: vertex.matches('\n').count(),
+                ..Part::new(&part.file, fragment)
+            };
+            return Source::from_pair(
+                Part::new(&part.file, vertex),
+                fragment,
+                dialect.or(Some(&dialects::GAMEMAKER)),
+            );
         }
         let outline = Outline::of(&part.cleaned);
         let dialect = identify(&part.file, &outline, dialect)?;
@@ -84,15 +110,31 @@ impl Source {
             ),
             _ => (false, true),
         };
-        Ok(Source { dialect, vertex: has_vertex.then(|| part.clone()), fragment: has_fragment.then_some(part) })
+        Ok(Source {
+            dialect,
+            vertex: has_vertex.then(|| part.clone()),
+            fragment: has_fragment.then_some(part),
+        })
     }
 
-    pub fn from_pair(vertex: Part, fragment: Part, dialect: Option<&'static Dialect>) -> Result<Source> {
+    pub fn from_pair(
+        vertex: Part,
+        fragment: Part,
+        dialect: Option<&'static Dialect>,
+    ) -> Result<Source> {
         let both = format!("{}\n{}", vertex.cleaned, fragment.cleaned);
         let dialect = identify(&fragment.file, &Outline::of(&both), dialect)?;
         Ok(match dialect.vertex_stage {
-            VertexStage::Fixed => Source { dialect, vertex: None, fragment: Some(fragment) },
-            _ => Source { dialect, vertex: Some(vertex), fragment: Some(fragment) },
+            VertexStage::Fixed => Source {
+                dialect,
+                vertex: None,
+                fragment: Some(fragment),
+            },
+            _ => Source {
+                dialect,
+                vertex: Some(vertex),
+                fragment: Some(fragment),
+            },
         })
     }
 
@@ -108,11 +150,19 @@ impl Source {
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        self.parts().any(|part| scanner::tokenize(&part.cleaned).iter().any(|token| token.text == name))
+        self.parts().any(|part| {
+            scanner::tokenize(&part.cleaned)
+                .iter()
+                .any(|token| token.text == name)
+        })
     }
 }
 
-fn identify(file: &str, outline: &Outline, forced: Option<&'static Dialect>) -> Result<&'static Dialect> {
+fn identify(
+    file: &str,
+    outline: &Outline,
+    forced: Option<&'static Dialect>,
+) -> Result<&'static Dialect> {
     if let Some(language) = dialects::foreign_language(outline) {
         bail!("{file} is {language}, which quadfx does not run; give it a file of plain GLSL");
     }
@@ -129,7 +179,14 @@ fn partner(path: &Path) -> Option<(PathBuf, Stage)> {
         _ => None,
     })?;
     let upper_case = path.with_extension(extension.to_uppercase());
-    Some((if upper_case.exists() { upper_case } else { path.with_extension(extension) }, stage))
+    Some((
+        if upper_case.exists() {
+            upper_case
+        } else {
+            path.with_extension(extension)
+        },
+        stage,
+    ))
 }
 
 /// A macro from `-D NAME[=VALUE]`. It replaces the shader's own macro of that name.
@@ -157,6 +214,9 @@ impl FromStr for Define {
         if clean(value) != value || value.contains(['\n', '\\', '#']) {
             return Err("a macro's value must be one line of ASCII, without comments, `#` or `\\`");
         }
-        Ok(Define { name: name.into(), value: value.into() })
+        Ok(Define {
+            name: name.into(),
+            value: value.into(),
+        })
     }
 }

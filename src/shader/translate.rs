@@ -13,9 +13,28 @@ const HEADER: &str = include_str!("../../glsl/prelude/header.glsl");
 const COMMON: &str = include_str!("../../glsl/prelude/common.glsl");
 /// The names that engines give to a vertex's position, texture coordinates and colour.
 const ATTRIBUTES: [&[&str]; 3] = [
-    &["VertexPosition", "in_Position", "in_Position0", "qfx_Position"],
-    &["VertexTexCoord", "in_TextureCoord", "in_TextureCoord0", "in_Texcoord", "in_TexCoord", "qfx_TexCoord"],
-    &["VertexColor", "in_Colour", "in_Colour0", "in_Color", "in_Color0", "qfx_Color"],
+    &[
+        "VertexPosition",
+        "in_Position",
+        "in_Position0",
+        "qfx_Position",
+    ],
+    &[
+        "VertexTexCoord",
+        "in_TextureCoord",
+        "in_TextureCoord0",
+        "in_Texcoord",
+        "in_TexCoord",
+        "qfx_TexCoord",
+    ],
+    &[
+        "VertexColor",
+        "in_Colour",
+        "in_Colour0",
+        "in_Color",
+        "in_Color0",
+        "qfx_Color",
+    ],
 ];
 
 pub struct Translation {
@@ -38,9 +57,16 @@ pub fn translate(source: &Source, defines: &[Define], glsl: Glsl) -> Translation
     let prelude = glue + &clean(COMMON).replace(MARKER, &clean(source.dialect.prelude));
     let prelude = Outline::of(&prelude);
     let assemble = |stage, shader| assemble(source, &prelude, shader, defines, glsl, stage);
-    let (vertex, fragment) = (assemble(Stage::Vertex, &vertex_outline), assemble(Stage::Fragment, &fragment_outline));
+    let (vertex, fragment) = (
+        assemble(Stage::Vertex, &vertex_outline),
+        assemble(Stage::Fragment, &fragment_outline),
+    );
     let attributes = attributes(&Outline::of(&vertex.text));
-    Translation { vertex, fragment, attributes }
+    Translation {
+        vertex,
+        fragment,
+        attributes,
+    }
 }
 
 fn assemble(
@@ -58,8 +84,11 @@ fn assemble(
     body.rename_main(source.dialect.starts_at_main);
     body.respell(glsl, stage);
 
-    let own_output =
-        if source.dialect.starts_at_main && stage == Stage::Fragment { body.capture_output() } else { None };
+    let own_output = if source.dialect.starts_at_main && stage == Stage::Fragment {
+        body.capture_output()
+    } else {
+        None
+    };
     body.adapt_globals(glsl, stage);
     if let Some(version) = source.dialect.webgl_version {
         if !shader.has_version() {
@@ -72,7 +101,9 @@ fn assemble(
     prelude::trim(&mut surround, shader);
     surround.respell(glsl, stage);
     let surround = surround.finish();
-    let (before, after) = surround.split_once(MARKER).expect("every prelude has the marker");
+    let (before, after) = surround
+        .split_once(MARKER)
+        .expect("every prelude has the marker");
 
     let mut text = format!("#version {}\n", glsl.version());
     for name in extensions {
@@ -85,24 +116,51 @@ fn assemble(
         ("QFX_DEFAULT_FRAGMENT", source.fragment.is_none()),
         ("QFX_MEDIUMP", glsl == Glsl::Es100Mediump),
     ];
-    text.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| format!("#define {flag}\n")));
-    let has_targets = shader.tokens.iter().any(|token| matches!(token.text, "gl_FragData" | "love_Canvases"));
-    let _ = writeln!(text, "#define QFX_TARGETS {}", if has_targets { 8 } else { 1 });
-    let _ = writeln!(text, "#define QFX_RESULT {}", own_output.as_deref().unwrap_or("qfx_Targets[0]"));
+    text.extend(
+        flags
+            .iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(flag, _)| format!("#define {flag}\n")),
+    );
+    let has_targets = shader
+        .tokens
+        .iter()
+        .any(|token| matches!(token.text, "gl_FragData" | "love_Canvases"));
+    let _ = writeln!(
+        text,
+        "#define QFX_TARGETS {}",
+        if has_targets { 8 } else { 1 }
+    );
+    let _ = writeln!(
+        text,
+        "#define QFX_RESULT {}",
+        own_output.as_deref().unwrap_or("qfx_Targets[0]")
+    );
     text.extend([&clean(HEADER), before, "\n", &forwarders]);
     if source.part(stage).is_some() {
         text.extend(defines.iter().map(Define::directive));
     }
     let prelude_lines = text.lines().count();
     text.extend([&body.finish(), "\n", after]);
-    Code { text, prelude_lines }
+    Code {
+        text,
+        prelude_lines,
+    }
 }
 
 fn attributes(vertex: &Outline) -> Vec<Option<String>> {
-    let inputs = vertex.globals(Storage::Attribute).chain(vertex.globals(Storage::In));
+    let inputs = vertex
+        .globals(Storage::Attribute)
+        .chain(vertex.globals(Storage::In));
     let mut names: BTreeSet<&str> = inputs.map(|input| input.name).collect();
-    let fed: Vec<_> = ATTRIBUTES.iter().map(|known| known.iter().find_map(|name| names.take(name))).collect();
-    fed.into_iter().chain(names.into_iter().map(Some)).map(|name| name.map(|name| variable_name(name).into())).collect()
+    let fed: Vec<_> = ATTRIBUTES
+        .iter()
+        .map(|known| known.iter().find_map(|name| names.take(name)))
+        .collect();
+    fed.into_iter()
+        .chain(names.into_iter().map(Some))
+        .map(|name| name.map(|name| variable_name(name).into()))
+        .collect()
 }
 
 /// The text of a stage for LÖVE to compile: the shader's own code with `-D` applied, inside
@@ -113,7 +171,10 @@ pub fn hosted_in_love(source: &Source, stage: Stage, defines: &[Define]) -> Opti
     body.remove_defines(defines);
     let mut text = String::new();
     // LÖVE looks for this line only at the very top.
-    let language = outline.directives.iter().find(|line| (line.name, line.subject) == ("pragma", "language"));
+    let language = outline
+        .directives
+        .iter()
+        .find(|line| (line.name, line.subject) == ("pragma", "language"));
     if let Some(language) = language.filter(|_| !defines.is_empty()) {
         text = format!("#pragma language {}\n", outline.at(language.tokens.end - 1));
         body.remove(language.tokens.clone());

@@ -1,17 +1,16 @@
 //! The values of a linked shader's uniforms, and who decides each.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 
 use super::dialects::Dialect;
-use super::interface::Interface;
+use super::interface::{Declared, Interface};
+use super::setting::Setting;
 use super::types::{Scalar, ValueType};
-use crate::frame::Frame;
-use crate::geometry::Size;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Size;
 
 /// Who decides a uniform's value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,9 +35,21 @@ pub enum Quantity {
 
 /// The usual names, in lower case and without underscores or a prefix such as `u_`.
 const USUAL_NAMES: [(Quantity, RangeInclusive<usize>, &str); 3] = [
-    (Quantity::Time, 1..=1, "time t timer globaltime elapsed elapsedtime currenttime totaltime seconds"),
-    (Quantity::Resolution, 2..=3, "resolution res screen screensize screenres screenresolution canvassize windowsize"),
-    (Quantity::Mouse, 2..=4, "mouse mousepos mouseposition mousecoord mousecoords"),
+    (
+        Quantity::Time,
+        1..=1,
+        "time t timer globaltime elapsed elapsedtime currenttime totaltime seconds",
+    ),
+    (
+        Quantity::Resolution,
+        2..=3,
+        "resolution res screen screensize screenres screenresolution canvassize windowsize",
+    ),
+    (
+        Quantity::Mouse,
+        2..=4,
+        "mouse mousepos mouseposition mousecoord mousecoords",
+    ),
 ];
 
 impl Quantity {
@@ -59,8 +70,12 @@ impl Quantity {
                 _ => false,
             })
         };
-        let mut known = USUAL_NAMES.iter().filter(|_| kind.scalar == Scalar::Float && kind.columns == 1);
-        known.find(|(_, rows, names)| rows.contains(&kind.rows) && names.split(' ').any(has_name)).map(|usual| usual.0)
+        let mut known = USUAL_NAMES
+            .iter()
+            .filter(|_| kind.scalar == Scalar::Float && kind.columns == 1);
+        known
+            .find(|(_, rows, names)| rows.contains(&kind.rows) && names.split(' ').any(has_name))
+            .map(|usual| usual.0)
     }
 }
 
@@ -77,16 +92,27 @@ pub struct Uniform {
 
 impl Uniform {
     pub fn new(name: String, kind: ValueType, values: Vec<f64>) -> Uniform {
-        Uniform { name, kind, values, owner: Owner::Nobody, range: f64::MIN..=f64::MAX }
+        Uniform {
+            name,
+            kind,
+            values,
+            owner: Owner::Nobody,
+            range: f64::MIN..=f64::MAX,
+        }
     }
 
     pub fn setting(&self) -> Setting {
-        Setting { name: self.name.clone(), values: self.values.clone() }
+        Setting {
+            name: self.name.clone(),
+            values: self.values.clone(),
+        }
     }
 
     /// Shaders declare built-in uniforms with more or fewer components than the engine's.
     fn fill(&mut self, values: &[f64]) {
-        self.values.iter_mut().zip(values).for_each(|(own, value)| *own = *value);
+        for (component, value) in self.values.iter_mut().zip(values) {
+            *component = *value;
+        }
     }
 }
 
@@ -107,8 +133,16 @@ pub struct Uniforms {
 
 impl Uniforms {
     pub fn new(dialect: &'static Dialect, interface: Interface, mut all: Vec<Uniform>) -> Uniforms {
-        let any_frame = Frame { size: Size::CANVAS, time: 0.0, mouse: Size::CANVAS.rect().centre() };
-        let by_name: HashMap<_, _> = interface.uniforms.iter().map(|own| (own.name.as_str(), own)).collect();
+        let any_frame = FrameInputs {
+            size: Size::CANVAS,
+            time: 0.0,
+            mouse: Size::CANVAS.rect().centre(),
+        };
+        let by_name: HashMap<_, _> = interface
+            .uniforms
+            .iter()
+            .map(|declared| (declared.name.as_str(), declared))
+            .collect();
         for uniform in &mut all {
             let declared = by_name.get(root(&uniform.name));
             if let Some(initial) = declared.and_then(|declared| declared.initial.as_ref()) {
@@ -118,19 +152,26 @@ impl Uniforms {
                 None => Owner::Engine,
                 _ if (dialect.uniform)(&uniform.name, &any_frame, &[]).is_some() => Owner::Engine,
                 Some(declared) if declared.is_array => Owner::Nobody,
-                Some(_) => Quantity::wanted_by(&uniform.name, uniform.kind).map_or(Owner::Nobody, Owner::Name),
+                Some(_) => Quantity::wanted_by(&uniform.name, uniform.kind)
+                    .map_or(Owner::Nobody, Owner::Name),
             };
         }
-        Uniforms { dialect, interface, all }
+        Uniforms {
+            dialect,
+            interface,
+            all,
+        }
     }
 
     /// Brings the uniforms that follow the frame up to date.
-    pub fn drive(&mut self, frame: &Frame, textures: &[Size]) {
+    pub fn drive(&mut self, frame: &FrameInputs, textures: &[Size]) {
         let [width, height] = frame.resolution();
         for uniform in &mut self.all {
             match uniform.owner {
                 Owner::Engine => {
-                    uniform.fill(&(self.dialect.uniform)(&uniform.name, frame, textures).unwrap_or_default());
+                    uniform.fill(
+                        &(self.dialect.uniform)(&uniform.name, frame, textures).unwrap_or_default(),
+                    );
                 }
                 Owner::Name(Quantity::Time) => uniform.fill(&[frame.time]),
                 Owner::Name(Quantity::Resolution) => uniform.fill(&[width, height, 1.0]),
@@ -142,7 +183,9 @@ impl Uniforms {
 
     /// Sets a value for a scene, unless the user has set it. Returns the value that holds.
     pub fn send<const N: usize>(&mut self, name: &str, values: [f64; N]) -> [f64; N] {
-        let Some(uniform) = self.all.iter_mut().find(|uniform| uniform.name == name) else { return values };
+        let Some(uniform) = self.all.iter_mut().find(|uniform| uniform.name == name) else {
+            return values;
+        };
         if uniform.owner != Owner::User {
             uniform.fill(&values);
             uniform.owner = Owner::Scene;
@@ -150,64 +193,59 @@ impl Uniforms {
         uniform.values[..].try_into().unwrap_or(values)
     }
 
+    /// Gives a uniform the user's value. Fails if the uniform is declared and cannot take it.
     pub fn set(&mut self, setting: &Setting) -> Result<Applied> {
         let Setting { name, values } = setting;
-        let element = name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
-        let element = element.and_then(|(array, index)| Some((array, index.parse::<usize>().ok()?)));
-        let (path, first) = element.unwrap_or((name, 0));
+        let (path, first_element) = split_element(name);
         let declared = self.interface.find(root(path));
-        let members = || path.split('.').skip(1).map(root);
-        if let Some(member) = members().find(|member| declared.is_some() && !self.interface.fields.contains(*member)) {
-            bail!("`{}` has no member `{member}`", root(path));
+        if let Some(declared) = declared {
+            check_path(name, declared, &self.interface)?;
         }
-        let outer_index = name[root(name).len()..].strip_prefix('[').and_then(|rest| rest.split(']').next());
-        if let (Some(declared), Some(index)) = (declared, outer_index) {
-            let length = if declared.is_array { declared.length.unwrap_or(usize::MAX) } else { 0 };
-            ensure!(index.parse().is_ok_and(|index: usize| index < length), "`{}` has no element {index}", root(name));
-        }
-        let declared = declared.filter(|_| members().next().is_none());
         let active = self.all.iter_mut().find(|uniform| uniform.name == path);
-        let kind = match (&active, declared) {
+        // Only the driver knows the type and length of a struct's member.
+        let declaration = declared.filter(|_| !path.contains('.'));
+        let kind = match (&active, declaration) {
             (Some(uniform), _) => uniform.kind,
-            (None, Some(declared)) => match ValueType::named(&declared.type_name) {
-                Some(kind) => kind,
-                None if declared.type_name == "sampler2D" => bail!("`{name}` is an image; use --texture {name}=FILE"),
-                None => bail!("`{name}` is a struct; set its members one by one, as in {name}.MEMBER=1"),
-            },
-            (None, None) if self.interface.find(root(path)).is_some() => return Ok(Applied::OptimisedAway),
+            (None, Some(declaration)) => settable_type(name, declaration)?,
+            (None, None) if declared.is_some() => return Ok(Applied::OptimisedAway),
             (None, None) => return Ok(Applied::Undeclared),
         };
 
-        let components = kind.components();
-        let kept = active.as_ref().map_or(1, |uniform| uniform.values.len() / components);
+        let kept = active
+            .as_ref()
+            .map_or(1, |uniform| uniform.values.len() / kind.components());
         // A driver may drop the unused end of an array, so trust the declaration where there is one.
-        let length = match declared {
-            Some(declared) if declared.is_array => declared.length.map_or(usize::MAX, |length| length.max(kept)),
+        let length = match declaration {
+            Some(array) if array.is_array => {
+                array.length.map_or(usize::MAX, |length| length.max(kept))
+            }
             _ => kept,
         };
-        let (count, room) = (values.len(), length.saturating_sub(first));
-        if length == 1 {
-            ensure!(room == 1, "`{path}` has no element {first}");
-            ensure!(count == components, "`{name}` is a {kind} and takes {components} value(s), not {count}");
-        }
-        ensure!(count.is_multiple_of(components), "`{name}` takes {components} values for each {kind}, not {count}");
-        ensure!(count / components <= room, "`{name}` takes at most {} values, not {count}", room * components);
-        for &value in values {
-            if let Err(takes) = kind.check(value) {
-                bail!("`{name}` is a {kind} and takes {takes}, not {value}");
-            }
-        }
-        let Some(uniform) = active.filter(|_| first < kept) else { return Ok(Applied::OptimisedAway) };
+        check_values(setting, kind, length)?;
+
+        let Some(uniform) = active.filter(|_| first_element < kept) else {
+            return Ok(Applied::OptimisedAway);
+        };
         let (least, most) = uniform.range.clone().into_inner();
-        ensure!(values.iter().all(|value| uniform.range.contains(value)), "`{name}` goes from {least} to {most}");
-        uniform.values[first * components..].iter_mut().zip(values).for_each(|(own, value)| *own = *value);
+        ensure!(
+            values.iter().all(|value| uniform.range.contains(value)),
+            "`{name}` goes from {least} to {most}"
+        );
+        let components = &mut uniform.values[first_element * kind.components()..];
+        for (component, value) in components.iter_mut().zip(values) {
+            *component = *value;
+        }
         uniform.owner = Owner::User;
         Ok(Applied::Set)
     }
 
     /// Every name that [`Uniforms::set`] knows.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let declared = self.interface.uniforms.iter().map(|declared| declared.name.as_str());
+        let declared = self
+            .interface
+            .uniforms
+            .iter()
+            .map(|declared| declared.name.as_str());
         declared.chain(self.all.iter().map(|uniform| uniform.name.as_str()))
     }
 }
@@ -217,51 +255,76 @@ pub fn root(name: &str) -> &str {
     name.split(['[', '.']).next().unwrap_or(name)
 }
 
-/// A value from `--set NAME=V[,V...]`.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Setting {
-    pub name: String,
-    pub values: Vec<f64>,
+/// Splits `weights[2]` into `weights` and 2. A name without a last index starts at element 0.
+fn split_element(name: &str) -> (&str, usize) {
+    let element = name
+        .strip_suffix(']')
+        .and_then(|name| name.rsplit_once('['));
+    element
+        .and_then(|(array, index)| Some((array, index.parse().ok()?)))
+        .unwrap_or((name, 0))
 }
 
-impl Setting {
-    /// The option that gives this setting, ready for a shell.
-    pub fn option(&self) -> String {
-        if self.name.contains('[') { format!("--set \"{self}\"") } else { format!("--set {self}") }
+/// Fails if a name such as `lights[2].colour` has an index or a member that the shader lacks.
+fn check_path(name: &str, declared: &Declared, interface: &Interface) -> Result<()> {
+    let variable = root(name);
+    for member in name.split('.').skip(1).map(root) {
+        ensure!(
+            interface.fields.contains(member),
+            "`{variable}` has no member `{member}`"
+        );
     }
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let values: Vec<String> = self.values.iter().map(|&value| format_value(value)).collect();
-        write!(formatter, "{}={}", self.name, values.join(","))
-    }
-}
-
-/// As few digits as give the shader the same value.
-pub fn format_value(value: f64) -> String {
-    if value.fract() == 0.0 { (value + 0.0).to_string() } else { (value as f32).to_string() }
-}
-
-impl FromStr for Setting {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Setting, String> {
-        let (name, values) = text
-            .split_once('=')
-            .filter(|(name, _)| !name.trim().is_empty())
-            .ok_or("expected NAME=VALUE, or NAME=X,Y,Z for a vector")?;
-        let value = |value: &str| match value.trim() {
-            "true" => Ok(1.0),
-            "false" => Ok(0.0),
-            number => parse_finite(number),
+    if let Some(rest) = name[variable.len()..].strip_prefix('[') {
+        let index = rest.split(']').next().unwrap_or(rest);
+        let length = if declared.is_array {
+            declared.length.unwrap_or(usize::MAX)
+        } else {
+            0
         };
-        Ok(Setting { name: name.trim().into(), values: values.split(',').map(value).collect::<Result<_, _>>()? })
+        ensure!(
+            index.parse().is_ok_and(|index: usize| index < length),
+            "`{variable}` has no element {index}"
+        );
+    }
+    Ok(())
+}
+
+fn settable_type(name: &str, declared: &Declared) -> Result<ValueType> {
+    match ValueType::named(&declared.type_name) {
+        Some(kind) => Ok(kind),
+        None if declared.type_name == "sampler2D" => {
+            bail!("`{name}` is an image; use --texture {name}=FILE")
+        }
+        None => bail!("`{name}` is a struct; set its members one by one, as in {name}.MEMBER=1"),
     }
 }
 
-/// Parses a number that a shader can hold.
-pub fn parse_finite(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|&number: &f64| (number as f32).is_finite());
-    number.ok_or_else(|| format!("`{text}` is not a finite number"))
+/// Fails unless the values fit into `length` elements of type `kind`.
+fn check_values(setting: &Setting, kind: ValueType, length: usize) -> Result<()> {
+    let Setting { name, values } = setting;
+    let (path, first_element) = split_element(name);
+    let (count, components) = (values.len(), kind.components());
+    let room = length.saturating_sub(first_element);
+    if length == 1 {
+        ensure!(room == 1, "`{path}` has no element {first_element}");
+        ensure!(
+            count == components,
+            "`{name}` is a {kind} and takes {components} value(s), not {count}"
+        );
+    }
+    ensure!(
+        count.is_multiple_of(components),
+        "`{name}` takes {components} values for each {kind}, not {count}"
+    );
+    ensure!(
+        count / components <= room,
+        "`{name}` takes at most {} values, not {count}",
+        room * components
+    );
+    for &value in values {
+        if let Err(takes) = kind.check(value) {
+            bail!("`{name}` is a {kind} and takes {takes}, not {value}");
+        }
+    }
+    Ok(())
 }

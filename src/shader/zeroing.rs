@@ -14,20 +14,34 @@ pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
     let outline = rewriter.outline;
     let structs = struct_zeroes(outline);
     zero_in_macros(rewriter, &structs);
-    for variable in outline.variables.iter().filter(|variable| variable.initialiser.is_none()) {
-        let Some(zero) = zero_of(variable.type_name, &structs) else { continue };
+    for variable in outline
+        .variables
+        .iter()
+        .filter(|variable| variable.initialiser.is_none())
+    {
+        let Some(zero) = zero_of(variable.type_name, &structs) else {
+            continue;
+        };
         let name = variable_name(variable.name);
         let statement = match variable.array.clone() {
             None => format!(" {name} = {zero};"),
             Some(size) if size.is_empty() => continue,
             Some(size) => {
-                let size = size.map(|position| rewriter.word(position)).collect::<Vec<_>>().concat();
-                format!(" for (int qfx_n = 0; qfx_n < int({size}); qfx_n++) {name}[qfx_n] = {zero};")
+                let size = size
+                    .map(|position| rewriter.word(position))
+                    .collect::<Vec<_>>()
+                    .concat();
+                format!(
+                    " for (int qfx_n = 0; qfx_n < int({size}); qfx_n++) {name}[qfx_n] = {zero};"
+                )
             }
         };
         match (variable.scope, variable.storage, variable.semicolon) {
             (Scope::Parameter(function), Some((Storage::Out, _)), _) => {
-                outline.functions[function].body.into_iter().for_each(|brace| rewriter.append(brace, &statement));
+                outline.functions[function]
+                    .body
+                    .into_iter()
+                    .for_each(|brace| rewriter.append(brace, &statement));
             }
             (Scope::Global | Scope::Local, None, _) if variable.array.is_none() => {
                 if matches!(outline.at(variable.position + 1), "," | ";") {
@@ -38,8 +52,9 @@ pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
             // Only desktop GLSL can run code before main.
             (Scope::Global, None, Some(semicolon)) if !glsl.is_es() => {
                 let id = variable.position;
-                let call =
-                    format!(" bool qfx_zero{id}() {{{statement} return true; }} bool qfx_z{id} = qfx_zero{id}();");
+                let call = format!(
+                    " bool qfx_zero{id}() {{{statement} return true; }} bool qfx_z{id} = qfx_zero{id}();"
+                );
                 rewriter.append(semicolon, &call);
             }
             _ => {}
@@ -53,14 +68,26 @@ fn zero_in_macros(rewriter: &mut Rewriter, structs: &HashMap<&str, String>) {
     let outline = rewriter.outline;
     for define in outline.defines() {
         let body = define.tokens.start + 3..define.tokens.end;
-        let Some([first, .., last]) = outline.tokens.get(body.clone()) else { continue };
+        let Some([first, .., last]) = outline.tokens.get(body.clone()) else {
+            continue;
+        };
         let inner = Outline::of(&outline.text[first.start..last.start + last.text.len()]);
         // A macro for a function's head has no body to add to. The prelude passes it zero.
-        if let Some(out) = body.clone().find(|&at| [at - 2, at].map(|at| outline.at(at)) == ["mainImage", "out"]) {
+        if let Some(out) = body
+            .clone()
+            .find(|&at| [at - 2, at].map(|at| outline.at(at)) == ["mainImage", "out"])
+        {
             rewriter.replace(out, "inout");
         }
-        for variable in inner.variables.iter().filter(|own| own.scope == Scope::Local && own.storage.is_none()) {
-            if let (Some(zero), "," | ";") = (zero_of(variable.type_name, structs), inner.at(variable.position + 1)) {
+        for variable in inner
+            .variables
+            .iter()
+            .filter(|own| own.scope == Scope::Local && own.storage.is_none())
+        {
+            if let (Some(zero), "," | ";") = (
+                zero_of(variable.type_name, structs),
+                inner.at(variable.position + 1),
+            ) {
                 rewriter.append(body.start + variable.position, &format!(" = {zero}"));
             }
         }
@@ -68,20 +95,33 @@ fn zero_in_macros(rewriter: &mut Rewriter, structs: &HashMap<&str, String>) {
 }
 
 fn zero_of(type_name: &str, structs: &HashMap<&str, String>) -> Option<String> {
-    ValueType::named(type_name).map(|_| format!("{type_name}(0)")).or_else(|| structs.get(type_name).cloned())
+    ValueType::named(type_name)
+        .map(|_| format!("{type_name}(0)"))
+        .or_else(|| structs.get(type_name).cloned())
 }
 
 /// A constructor for each struct that holds no array and no `#if`.
 fn struct_zeroes<'a>(outline: &Outline<'a>) -> HashMap<&'a str, String> {
     let mut zeroes = HashMap::new();
     for fields in outline.variables.chunk_by(|a, b| a.scope == b.scope) {
-        let Scope::Field(index) = fields[0].scope else { continue };
+        let Scope::Field(index) = fields[0].scope else {
+            continue;
+        };
         let (name, start) = outline.structs[index];
-        let mut body = outline.tokens[fields[0].position.min(start)..].iter().take(LONGEST_CONSTRUCTOR);
-        let is_plain = body.find(|token| matches!(token.text, "}" | "#" | "[")).is_some_and(|end| end.text == "}");
-        let arguments: Option<Vec<String>> = fields.iter().map(|field| zero_of(field.type_name, &zeroes)).collect();
-        let zero = arguments.map(|arguments| format!("{}({})", variable_name(name), arguments.join(", ")));
-        match zero.filter(|zero| is_plain && !name.is_empty() && zero.len() <= LONGEST_CONSTRUCTOR) {
+        let mut body = outline.tokens[fields[0].position.min(start)..]
+            .iter()
+            .take(LONGEST_CONSTRUCTOR);
+        let is_plain = body
+            .find(|token| matches!(token.text, "}" | "#" | "["))
+            .is_some_and(|end| end.text == "}");
+        let arguments: Option<Vec<String>> = fields
+            .iter()
+            .map(|field| zero_of(field.type_name, &zeroes))
+            .collect();
+        let zero =
+            arguments.map(|arguments| format!("{}({})", variable_name(name), arguments.join(", ")));
+        match zero.filter(|zero| is_plain && !name.is_empty() && zero.len() <= LONGEST_CONSTRUCTOR)
+        {
             Some(zero) => zeroes.insert(name, zero),
             None => zeroes.remove(name),
         };

@@ -7,15 +7,32 @@ use crate::support::{Scratch, noise};
 #[test]
 fn mistakes_are_named() {
     let scratch = Scratch::new();
-    scratch.write("cut.png", &fs::read(scratch.path("over.png")).unwrap()[..3000]);
-    image::DynamicImage::from(noise(200, 200, 1)).into_rgb8().save(scratch.path("whole.jpg")).unwrap();
-    scratch.write("cut.jpg", &fs::read(scratch.path("whole.jpg")).unwrap()[..9000]);
+    scratch.write(
+        "cut.png",
+        &fs::read(scratch.path("over.png")).unwrap()[..3000],
+    );
+    image::DynamicImage::from(noise(200, 200, 1))
+        .into_rgb8()
+        .save(scratch.path("whole.jpg"))
+        .unwrap();
+    scratch.write(
+        "cut.jpg",
+        &fs::read(scratch.path("whole.jpg")).unwrap()[..9000],
+    );
     scratch.write("text.png", "not an image");
     scratch.save("wide.png", &noise(16385, 1, 1));
     scratch.write("huge.glsl", " ".repeat((1 << 20) + 1));
-    scratch.write("quotes.glsl", "void main() {\n gl_FragColor = vec4(1.0 − 0.5);\n}");
-    scratch
-        .write("long.glsl", format!("uniform float x; void main() {{ gl_FragColor.r = {}x; }}", "x+".repeat(30_000)));
+    scratch.write(
+        "quotes.glsl",
+        "void main() {\n gl_FragColor = vec4(1.0 − 0.5);\n}",
+    );
+    scratch.write(
+        "long.glsl",
+        format!(
+            "uniform float x; void main() {{ gl_FragColor.r = {}x; }}",
+            "x+".repeat(30_000)
+        ),
+    );
     scratch.write("deep.glsl", format!("void main() {}", "{".repeat(100_000)));
     scratch.write("out.png", "precious");
     for (arguments, cause) in [
@@ -33,7 +50,10 @@ fn mistakes_are_named() {
         ("--texture cut.jpg", "cut.jpg: it is damaged"),
         ("--texture text.png", "text.png: it is damaged"),
         ("--texture wide.png", "16385x1, and the limit is 16384"),
-        ("--texture over.png --texture under.png", "takes 1 texture(s)"),
+        (
+            "--texture over.png --texture under.png",
+            "takes 1 texture(s)",
+        ),
         ("water --texture over.png", "takes 0 texture(s)"),
         ("--set strat_x=1", "did you mean `start_x`?"),
         ("circle --set u_Param=1,2", "takes 3 value(s), not 2"),
@@ -52,13 +72,17 @@ fn mistakes_are_named() {
         ("-D A=1//", "without comments"),
         ("-D 1A", "identifier"),
     ] {
-        scratch.run(&format!("render {arguments} -o out.png")).fails(cause);
+        scratch
+            .run(&format!("render {arguments} -o out.png"))
+            .fails(cause);
     }
     assert_eq!(fs::read(scratch.path("out.png")).unwrap(), b"precious");
     fs::create_dir(scratch.path("folder.png")).unwrap();
-    for (output, cause) in
-        [("no/such.png", "does not exist"), ("folder.png", "is a folder"), ("x.webp", ".png or .gif")]
-    {
+    for (output, cause) in [
+        ("no/such.png", "does not exist"),
+        ("folder.png", "is a folder"),
+        ("x.webp", ".png or .gif"),
+    ] {
         scratch.run(&format!("render -o {output}")).fails(cause);
     }
 }
@@ -79,12 +103,41 @@ fn a_misplaced_command_is_pointed_out() {
 fn too_little_memory_is_a_message() {
     let scratch = Scratch::new();
     // 70 bytes that claim to be a 16000x16000 bitmap.
-    let header = [70, 0, 54, 40, 16000, 16000, 1 | (24 << 16), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0u32];
-    scratch.write("vast.bmp", [b"BM".as_slice(), header.map(u32::to_le_bytes).as_flattened()].concat());
-    for command in
-        ["render --texture vast.bmp -o x.png", "render --size 16000x16000 -o x.png", "compare vast.bmp vast.bmp"]
-    {
-        scratch.shell(&format!("ulimit -v 1500000; LP_NUM_THREADS=1 $Q {command}")).fails("memory");
+    let header = [
+        70,
+        0,
+        54,
+        40,
+        16000,
+        16000,
+        1 | (24 << 16),
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0u32,
+    ];
+    scratch.write(
+        "vast.bmp",
+        [
+            b"BM".as_slice(),
+            header.map(u32::to_le_bytes).as_flattened(),
+        ]
+        .concat(),
+    );
+    for command in [
+        "render --texture vast.bmp -o x.png",
+        "render --size 16000x16000 -o x.png",
+        "compare vast.bmp vast.bmp",
+    ] {
+        scratch
+            .shell(&format!("ulimit -v 1500000; LP_NUM_THREADS=1 $Q {command}"))
+            .fails("memory");
     }
 }
 

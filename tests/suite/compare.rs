@@ -1,7 +1,7 @@
 //! `compare`: its figures, its causes, screenshots and the search for a moment.
 
 use image::imageops::{self, FilterType};
-use quadfx::picture::Picture;
+use quadfx::Picture;
 use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
@@ -13,7 +13,9 @@ fn without_gl() -> Scratch {
 }
 
 fn map(picture: &Picture, change: impl Fn([u8; 4]) -> [u8; 4]) -> Picture {
-    Picture::from_fn(picture.width(), picture.height(), |x, y| change(picture[(x, y)].0).into())
+    Picture::from_fn(picture.width(), picture.height(), |x, y| {
+        change(picture[(x, y)].0).into()
+    })
 }
 
 fn cause(a: &Picture, b: &Picture) -> Value {
@@ -32,23 +34,46 @@ fn the_report_has_the_right_figures_and_exit_codes() {
     scratch.save("a.png", &a);
     scratch.save("b.png", &b);
     let report = scratch.run("compare a.png b.png --json").exits(1).json();
-    for (field, value) in
-        [("same", json!(false)), ("max_error", json!(40)), ("pixels_over", json!(2)), ("percent_over", json!(0.04))]
-    {
+    for (field, value) in [
+        ("same", json!(false)),
+        ("max_error", json!(40)),
+        ("pixels_over", json!(2)),
+        ("percent_over", json!(0.04)),
+    ] {
         assert_eq!(report[field], value);
     }
     assert_eq!(report["mean_error"], 71.0 / 5000.0);
-    assert_eq!(report["box"], json!({ "x": 10, "y": 5, "width": 21, "height": 16 }));
+    assert_eq!(
+        report["box"],
+        json!({ "x": 10, "y": 5, "width": 21, "height": 16 })
+    );
     assert!((report["psnr_db"].as_f64().unwrap() - 57.160).abs() < 0.001);
-    for options in ["--tolerance 40", "--max-percent 0.04", "--ignore 10,20,1,1 --ignore 25,0,500,6"] {
-        scratch.run(&format!("compare a.png b.png {options}")).exits(0).prints("same");
+    for options in [
+        "--tolerance 40",
+        "--max-percent 0.04",
+        "--ignore 10,20,1,1 --ignore 25,0,500,6",
+    ] {
+        scratch
+            .run(&format!("compare a.png b.png {options}"))
+            .exits(0)
+            .prints("same");
     }
-    scratch.run("compare a.png a.png").exits(0).prints("infinite");
-    scratch.run("compare a.png over.png").fails("100x50").says("640x480");
-    scratch.run("compare a.png b.png --ignore 0,0,100,50").fails("nothing to compare");
+    scratch
+        .run("compare a.png a.png")
+        .exits(0)
+        .prints("infinite");
+    scratch
+        .run("compare a.png over.png")
+        .fails("100x50")
+        .says("640x480");
+    scratch
+        .run("compare a.png b.png --ignore 0,0,100,50")
+        .fails("nothing to compare");
     scratch.run("compare gone.png b.png").fails("gone.png");
 
-    scratch.run("compare over.png under.png --diff d.png").exits(1);
+    scratch
+        .run("compare over.png under.png --diff d.png")
+        .exits(1);
     let sheet = scratch.open("d.png");
     assert_eq!(sheet.width(), 3 * 640 + 40);
     assert_eq!(
@@ -60,8 +85,14 @@ fn the_report_has_the_right_figures_and_exit_codes() {
 
 #[test]
 fn each_planted_mistake_is_named() {
-    for name in ["love/planet_1.25", "sandbox/water_1", "gamemaker/circle_320_240_100"] {
-        let a = image::open(in_repository(&format!("assets/reference/{name}.png"))).unwrap().into_rgba8();
+    for name in [
+        "love/planet_1.25",
+        "sandbox/water_1",
+        "gamemaker/circle_320_240_100",
+    ] {
+        let a = image::open(in_repository(&format!("assets/reference/{name}.png")))
+            .unwrap()
+            .into_rgba8();
         let shifted = |dx: i64, dy: i64| {
             let mut b = Picture::from_pixel(640, 480, [0, 0, 0, 255].into());
             imageops::replace(&mut b, &a, dx, dy);
@@ -69,22 +100,38 @@ fn each_planted_mistake_is_named() {
         };
         let curve = |curve: fn(f64) -> f64| {
             map(&a, |[r, g, b, alpha]| {
-                let [r, g, b] = [r, g, b].map(|level| (curve(f64::from(level) / 255.0) * 255.0).round() as u8);
+                let [r, g, b] =
+                    [r, g, b].map(|level| (curve(f64::from(level) / 255.0) * 255.0).round() as u8);
                 [r, g, b, alpha]
             })
         };
         let translucent = map(&a, |[r, g, b, _]| [r, g, b, g / 2 + 60]);
         let multiplied = map(&translucent, |[r, g, b, alpha]| {
-            let [r, g, b] = [r, g, b].map(|level| (u16::from(level) * u16::from(alpha) / 255) as u8);
+            let [r, g, b] =
+                [r, g, b].map(|level| (u16::from(level) * u16::from(alpha) / 255) as u8);
             [r, g, b, alpha]
         });
         for (a, b, kind) in [
             (&a, &imageops::flip_vertical(&a), "flipped_vertically"),
             (&a, &imageops::flip_horizontal(&a), "flipped_horizontally"),
             (&a, &imageops::rotate180(&a), "turned_halfway"),
-            (&a, &map(&a, |[r, g, b, alpha]| [b, g, r, alpha]), "red_blue_swapped"),
+            (
+                &a,
+                &map(&a, |[r, g, b, alpha]| [b, g, r, alpha]),
+                "red_blue_swapped",
+            ),
             (&a, &curve(|c| c.powf(1.0 / 2.2)), "gamma_too_often"),
-            (&a, &curve(|c| if c < 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) }), "gamma_too_seldom"),
+            (
+                &a,
+                &curve(|c| {
+                    if c < 0.04045 {
+                        c / 12.92
+                    } else {
+                        ((c + 0.055) / 1.055).powf(2.4)
+                    }
+                }),
+                "gamma_too_seldom",
+            ),
             (&translucent, &multiplied, "alpha_multiplied_in_second"),
             (&multiplied, &translucent, "alpha_multiplied_in_first"),
             (&a, &translucent, "only_alpha"),
@@ -92,7 +139,11 @@ fn each_planted_mistake_is_named() {
             assert_eq!(cause(a, b)["kind"], kind, "{name}");
         }
         for (dx, dy) in [(1, 0), (0, -1), (-2, 2)] {
-            assert_eq!(cause(&a, &shifted(dx, dy)), json!({ "kind": "shifted", "dx": dx, "dy": dy }), "{name}");
+            assert_eq!(
+                cause(&a, &shifted(dx, dy)),
+                json!({ "kind": "shifted", "dx": dx, "dy": dy }),
+                "{name}"
+            );
         }
     }
     let black = |alpha| Picture::from_pixel(4, 4, [0, 0, 0, alpha].into());
@@ -105,12 +156,30 @@ fn unrelated_pictures_get_no_cause() {
     let (over, under) = (scratch.open("over.png"), scratch.open("under.png"));
     let mut marked = over.clone();
     imageops::replace(&mut marked, &noise(20, 20, 1), 300, 200);
-    let lighter =
-        map(&over, |[r, g, b, alpha]| [r.saturating_add(20), g.saturating_add(20), b.saturating_add(20), alpha]);
-    for other in [under, noise(640, 480, 2), marked, lighter, imageops::blur(&over, 1.5)] {
+    let lighter = map(&over, |[r, g, b, alpha]| {
+        [
+            r.saturating_add(20),
+            g.saturating_add(20),
+            b.saturating_add(20),
+            alpha,
+        ]
+    });
+    for other in [
+        under,
+        noise(640, 480, 2),
+        marked,
+        lighter,
+        imageops::blur(&over, 1.5),
+    ] {
         assert_eq!(cause(&over, &other), Value::Null);
     }
-    assert_eq!(cause(&scratch.render("planet --time 1"), &scratch.render("planet --time 1.2")), Value::Null);
+    assert_eq!(
+        cause(
+            &scratch.render("planet --time 1"),
+            &scratch.render("planet --time 1.2")
+        ),
+        Value::Null
+    );
 }
 
 #[test]
@@ -118,19 +187,39 @@ fn the_moment_of_an_engines_frame_is_found() {
     let scratch = Scratch::new();
     scratch.copy_folder("assets/reference/love");
     scratch.copy_folder("assets/reference/gamemaker");
-    let found =
-        |arguments: &str| scratch.run(&format!("compare {arguments} --json")).exits(0).json()["time"].as_f64().unwrap();
-    assert!((found("planet planet_1.25.png --texture globe.png --find-time 0..9999") - 1.25).abs() < 0.001);
-    assert!((found("moon moon_7.5.png --texture globe.png --find-time 15.01..19") - 17.5).abs() < 0.001);
+    let found = |arguments: &str| {
+        scratch
+            .run(&format!("compare {arguments} --json"))
+            .exits(0)
+            .json()["time"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(
+        (found("planet planet_1.25.png --texture globe.png --find-time 0..9999") - 1.25).abs()
+            < 0.001
+    );
+    assert!(
+        (found("moon moon_7.5.png --texture globe.png --find-time 15.01..19") - 17.5).abs() < 0.001
+    );
     let circle = "circle circle_320_240_100.png --texture under.png --texture over.png --no-text --find-time 0..10";
     assert_eq!((found(circle) * 30.0).floor(), 50.0);
-    scratch.run("compare planet planet_7.5.png --texture globe.png --find-time 0..1").exits(1);
-    scratch.run("compare water over.png --find-time 0..99999").fails("at most 3600");
+    scratch
+        .run("compare planet planet_7.5.png --texture globe.png --find-time 0..1")
+        .exits(1);
+    scratch
+        .run("compare water over.png --find-time 0..99999")
+        .fails("at most 3600");
 
     // Three times the size, barred, at a time between the steps of the scan.
     let canvas = scratch.render("planet-clouds --time 12.3456");
     let mut shot = Picture::from_pixel(2000, 1440, [0, 0, 0, 255].into());
-    imageops::replace(&mut shot, &imageops::resize(&canvas, 1920, 1440, FilterType::Nearest), 40, 0);
+    imageops::replace(
+        &mut shot,
+        &imageops::resize(&canvas, 1920, 1440, FilterType::Nearest),
+        40,
+        0,
+    );
     scratch.save("shot.png", &shot);
     assert!((found("planet-clouds shot.png --find-time 11..14") - 12.3456).abs() < 0.001);
 }
@@ -145,13 +234,19 @@ fn a_screenshot_of_a_scaled_window_matches_once_its_text_is_ignored() {
         window.shows("a matching screenshot", |shot| {
             scratch.save("shot.png", shot);
             shot.dimensions() == (width, height)
-                && scratch.run("compare moon shot.png --time 6.54321 --ignore 0,0,120,40 --max-percent 0").code
+                && scratch
+                    .run("compare moon shot.png --time 6.54321 --ignore 0,0,120,40 --max-percent 0")
+                    .code
                     == Some(0)
         });
-        scratch.run("compare moon shot.png --time 6.54321 --max-percent 0").exits(1);
-        let time =
-            scratch.run("compare moon shot.png --find-time 6..7 --ignore 0,0,120,40 --json").exits(0).json()["time"]
-                .clone();
+        scratch
+            .run("compare moon shot.png --time 6.54321 --max-percent 0")
+            .exits(1);
+        let time = scratch
+            .run("compare moon shot.png --find-time 6..7 --ignore 0,0,120,40 --json")
+            .exits(0)
+            .json()["time"]
+            .clone();
         assert!((time.as_f64().unwrap() - 6.54321).abs() < 0.001);
     }
     window.quit();

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use quadfx::picture::Picture;
+use quadfx::Picture;
 
 use crate::support::{Run, Scratch, eventually};
 
@@ -12,8 +12,13 @@ pub struct Process(Option<Child>);
 
 impl Process {
     pub fn start(command: &mut Command) -> Process {
-        let spawned = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        Process(Some(spawned.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"))))
+        let spawned = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
+        Process(Some(spawned.unwrap_or_else(|error| {
+            panic!("cannot start {command:?}: {error}")
+        })))
     }
 
     pub fn child(&mut self) -> &mut Child {
@@ -21,7 +26,8 @@ impl Process {
     }
 
     pub fn signal(&mut self, name: &str) {
-        Run::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child().id())])).exits(0);
+        Run::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child().id())]))
+            .exits(0);
     }
 
     pub fn finish(mut self) -> Run {
@@ -32,7 +38,11 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if self.0.as_mut().is_some_and(|child| matches!(child.try_wait(), Ok(None))) {
+        if self
+            .0
+            .as_mut()
+            .is_some_and(|child| matches!(child.try_wait(), Ok(None)))
+        {
             self.signal("TERM");
             let _ = self.child().wait();
         }
@@ -51,25 +61,46 @@ impl Desktop {
         let arguments = "-displayfd 1 -screen 0 1600x1200x24 -nolisten tcp -noreset";
         let mut server = Process::start(Command::new("Xvfb").args(arguments.split(' ')));
         let mut number = String::new();
-        BufReader::new(server.child().stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Desktop { _manager: None, server, scratch: scratch.with("DISPLAY", &format!(":{}", number.trim())) }
+        BufReader::new(server.child().stdout.as_mut().unwrap())
+            .read_line(&mut number)
+            .unwrap();
+        Desktop {
+            _manager: None,
+            server,
+            scratch: scratch.with("DISPLAY", &format!(":{}", number.trim())),
+        }
     }
 
     pub fn managed(scratch: Scratch) -> Desktop {
         let mut desktop = Desktop::bare(scratch);
         let scratch = &desktop.scratch;
         let mut openbox = scratch.program("openbox");
-        desktop._manager =
-            Some(Process::start(openbox.args(["--startup", "touch managed"]).env("HOME", scratch.path(""))));
-        eventually("the window manager", || scratch.path("managed").exists().then_some(()));
+        desktop._manager = Some(Process::start(
+            openbox
+                .args(["--startup", "touch managed"])
+                .env("HOME", scratch.path("")),
+        ));
+        eventually("the window manager", || {
+            scratch.path("managed").exists().then_some(())
+        });
         desktop
     }
 
     pub fn open(&self, arguments: &str) -> Window<'_> {
         let process = Process::start(&mut self.scratch.command(arguments));
-        let search =
-            || self.scratch.shell("xdotool search --onlyvisible --name quadfx").out.lines().next().map(String::from);
-        let window = Window { scratch: &self.scratch, id: eventually("the window", search), process };
+        let search = || {
+            self.scratch
+                .shell("xdotool search --onlyvisible --name quadfx")
+                .out
+                .lines()
+                .next()
+                .map(String::from)
+        };
+        let window = Window {
+            scratch: &self.scratch,
+            id: eventually("the window", search),
+            process,
+        };
         window.xdotool("windowfocus --sync ID");
         window
     }
@@ -84,7 +115,10 @@ pub struct Window<'a> {
 impl Window<'_> {
     /// `ID` stands for the window.
     pub fn xdotool(&self, arguments: &str) -> String {
-        self.scratch.shell(&format!("xdotool {}", arguments.replace("ID", &self.id))).exits(0).out
+        self.scratch
+            .shell(&format!("xdotool {}", arguments.replace("ID", &self.id)))
+            .exits(0)
+            .out
     }
 
     pub fn press(&self, keys: &str) {
@@ -97,9 +131,20 @@ impl Window<'_> {
     }
 
     pub fn screenshot(&self) -> Option<Picture> {
-        let dump = self.scratch.program("xwd").args(["-silent", "-nobdrs", "-id", &self.id]).output().unwrap().stdout;
-        let field = |index: usize| Some(u32::from_be_bytes(dump.get(index * 4..index * 4 + 4)?.try_into().ok()?));
-        let (header, width, height, stride, colors) = (field(0)?, field(4)?, field(5)?, field(12)?, field(19)?);
+        let dump = self
+            .scratch
+            .program("xwd")
+            .args(["-silent", "-nobdrs", "-id", &self.id])
+            .output()
+            .unwrap()
+            .stdout;
+        let field = |index: usize| {
+            Some(u32::from_be_bytes(
+                dump.get(index * 4..index * 4 + 4)?.try_into().ok()?,
+            ))
+        };
+        let (header, width, height, stride, colors) =
+            (field(0)?, field(4)?, field(5)?, field(12)?, field(19)?);
         let pixels = &dump[(header + colors * 12) as usize..];
         Some(Picture::from_fn(width, height, |x, y| {
             let at = (y * stride + x * 4) as usize;

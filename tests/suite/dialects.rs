@@ -1,8 +1,8 @@
 //! Users' own shaders: each engine's conventions, and what real shaders contain.
 
-use crate::support::{RUNGS, Scratch, assert_near, difference, rgb};
+use crate::support::{GL_VERSIONS, Scratch, assert_near, difference, rgb};
 
-/// Each must come out as (51, 102, 153) on every rung.
+/// Each must come out as (51, 102, 153) on every gl.
 const ODDITIES: &[(&str, &str)] = &[
     (
         "variables named like newer keywords",
@@ -92,12 +92,12 @@ const ODDITIES: &[(&str, &str)] = &[
 ];
 
 #[test]
-fn what_real_shaders_contain_works_on_every_rung() {
+fn what_real_shaders_contain_works_on_every_gl_version() {
     let scratch = Scratch::new();
     for (what, shader) in ODDITIES {
-        for rung in RUNGS {
-            println!("{what} on {rung}");
-            assert_near(scratch.color(shader, &format!("--gl {rung}")), [51, 102, 153]);
+        for gl in GL_VERSIONS {
+            println!("{what} on {gl}");
+            assert_near(scratch.color(shader, &format!("--gl {gl}")), [51, 102, 153]);
         }
     }
 }
@@ -108,11 +108,17 @@ fn gamemaker_pairs_load_by_either_name_or_from_one_file() {
     scratch.copy_folder("tests/shaders/gamemaker");
     let text = |name| std::fs::read_to_string(scratch.path(name)).unwrap();
     let marker = "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
-    scratch.write("old.shader", format!("{}{marker}{}", text("pair.vsh"), text("pair.fsh")));
+    scratch.write(
+        "old.shader",
+        format!("{}{marker}{}", text("pair.vsh"), text("pair.fsh")),
+    );
     scratch.write("UPPER.VSH", text("pair.vsh"));
     scratch.write("UPPER.FSH", text("pair.fsh"));
-    for (file, rung) in ["pair.fsh", "pair.vsh", "old.shader", "UPPER.FSH"].into_iter().zip(RUNGS) {
-        let picture = scratch.render(&format!("{file} --texture globe.png --gl {rung}"));
+    for (file, gl) in ["pair.fsh", "pair.vsh", "old.shader", "UPPER.FSH"]
+        .into_iter()
+        .zip(GL_VERSIONS)
+    {
+        let picture = scratch.render(&format!("{file} --texture globe.png --gl {gl}"));
         assert_near(rgb(&picture, 79, 120), [0, 0, 0]);
         assert_near(rgb(&picture, 480, 120), [96, 32, 128]);
     }
@@ -126,8 +132,14 @@ fn a_lone_fragment_shader_gets_its_varyings() {
         "varying vec2 v_uv; varying vec3 v_vColor; varying vec2 v_vPosition;
          void main() { gl_FragColor = texture2D(gm_BaseTexture, v_uv) * vec4(v_vColor, step(v_vPosition.y, 240.0)); }",
     );
-    let (picture, input) = (scratch.render("lone.fsh --texture over.png"), scratch.open("over.png"));
-    assert_eq!([rgb(&picture, 100, 100), rgb(&picture, 100, 300)], [rgb(&input, 100, 100), [0; 3]]);
+    let (picture, input) = (
+        scratch.render("lone.fsh --texture over.png"),
+        scratch.open("over.png"),
+    );
+    assert_eq!(
+        [rgb(&picture, 100, 100), rgb(&picture, 100, 300)],
+        [rgb(&input, 100, 100), [0; 3]]
+    );
 }
 
 #[test]
@@ -142,15 +154,24 @@ fn sandbox_and_shadertoy_have_y_up_and_no_blending() {
         "toy.glsl",
         "void mainImage(out vec4 c, vec2 p) { c = vec4(p.y, iMouse.y, iFrame, 0) / iResolution.y; }",
     );
-    assert_near(rgb(&scratch.render("sandbox.glsl --mouse 0,96"), 96, 120), [191, 204, 51]);
-    assert_near(rgb(&scratch.render("toy.glsl --mouse 0,96 --time 1.6"), 96, 120), [191, 204, 51]);
+    assert_near(
+        rgb(&scratch.render("sandbox.glsl --mouse 0,96"), 96, 120),
+        [191, 204, 51],
+    );
+    assert_near(
+        rgb(&scratch.render("toy.glsl --mouse 0,96 --time 1.6"), 96, 120),
+        [191, 204, 51],
+    );
 
     scratch.write(
         "channel.glsl",
         "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p / iChannelResolution[1].xy + 1.0); }",
     );
     let picture = scratch.render("channel.glsl --texture globe.png --texture over.png");
-    assert_eq!(difference(&picture, &scratch.open("over.png"), 1).pixels_over, 0);
+    assert_eq!(
+        difference(&picture, &scratch.open("over.png"), 1).pixels_over,
+        0
+    );
 }
 
 #[test]
@@ -162,7 +183,9 @@ fn the_backbuffer_starts_at_zero_and_holds_the_last_frame() {
          void main() { vec2 uv = gl_FragCoord.xy / resolution; vec4 old = texture2D(backbuffer, uv);
            gl_FragColor = vec4(old.r + 0.2 * step(0.5, uv.y), old.a, 0.0, 0.4); }",
     );
-    scratch.run("render trail.frag --size 2x2 --frames 3 -o f%d.png").exits(0);
+    scratch
+        .run("render trail.frag --size 2x2 --frames 3 -o f%d.png")
+        .exits(0);
     let column = |name| [0, 1].map(|y| rgb(&scratch.open(name), 0, y));
     assert_eq!(column("f0.png"), [[51, 0, 0], [0, 0, 0]]);
     assert_eq!(column("f2.png"), [[153, 102, 0], [0, 102, 0]]);
@@ -171,23 +194,41 @@ fn the_backbuffer_starts_at_zero_and_holds_the_last_frame() {
 #[test]
 fn dialect_overrides_what_the_contents_suggest() {
     let scratch = Scratch::new();
-    scratch.write("half.glsl", "void main() { gl_FragColor = vec4(0.8, 0.8, 0.8, 0.5); }");
+    scratch.write(
+        "half.glsl",
+        "void main() { gl_FragColor = vec4(0.8, 0.8, 0.8, 0.5); }",
+    );
     assert_near(rgb(&scratch.render("half.glsl"), 0, 0), [204; 3]);
-    assert_near(rgb(&scratch.render("half.glsl --dialect gamemaker"), 0, 0), [102; 3]);
+    assert_near(
+        rgb(&scratch.render("half.glsl --dialect gamemaker"), 0, 0),
+        [102; 3],
+    );
 }
 
 #[test]
 fn what_cannot_run_is_named() {
     let scratch = Scratch::new();
     for (text, cause) in [
-        ("float4 main(float2 uv : TEXCOORD0) : SV_Target { return float4(uv, 0, 1); }", "is HLSL"),
-        ("Shader \"Hidden/X\" { SubShader { Pass { } } }", "ShaderLab"),
+        (
+            "float4 main(float2 uv : TEXCOORD0) : SV_Target { return float4(uv, 0, 1); }",
+            "is HLSL",
+        ),
+        (
+            "Shader \"Hidden/X\" { SubShader { Pass { } } }",
+            "ShaderLab",
+        ),
         (
             "\nextern CubeImage sky; vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(sky, c.xyz); }",
             "x.glsl:2: `sky` is a samplerCube",
         ),
-        ("uniform sampler3D fog; void main() { gl_FragColor = texture(fog, vec3(0.5)); }", "volume"),
-        ("void main() { gl_Position = gm_Matrices[4][0]; }", ".fsh file"),
+        (
+            "uniform sampler3D fog; void main() { gl_FragColor = texture(fog, vec3(0.5)); }",
+            "volume",
+        ),
+        (
+            "void main() { gl_Position = gm_Matrices[4][0]; }",
+            ".fsh file",
+        ),
         ("", "has no `effect`, `mainImage` or `main`"),
     ] {
         scratch.write("x.glsl", text);
@@ -196,7 +237,7 @@ fn what_cannot_run_is_named() {
 }
 
 #[test]
-fn an_error_quotes_the_users_line_and_names_on_every_rung() {
+fn an_error_quotes_the_users_line_and_names_on_every_gl_version() {
     let scratch = Scratch::new();
     scratch.write("bad.glsl", "/* one\n two */ #define A \\\n 1.0\nvec4 effect(vec4 c, Image texture, vec2 s, vec2 p) {\n  float texture = A; // again\n  return c;\n}");
     let marker = "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
@@ -205,31 +246,58 @@ fn an_error_quotes_the_users_line_and_names_on_every_rung() {
         format!("void main() {{\ngl_Position = vec4(0.0); }}\n{marker}void main() {{\n\ngl_FragColor = nope; }}"),
     );
     scratch.write("bad.vsh", "void main() {\n  gl_Position = nope;\n}");
-    scratch.write("bad.fsh", "void main() { gl_FragColor = texture2D(gm_BaseTexture, vec2(0.0)); }");
-    for rung in RUNGS {
-        let run = |file| scratch.run(&format!("render {file} --gl {rung} -o x.png"));
-        let error =
-            run("bad.glsl").fails("bad.glsl:5: ").says("5 |   float texture = A; // again").says("`texture'").err;
+    scratch.write(
+        "bad.fsh",
+        "void main() { gl_FragColor = texture2D(gm_BaseTexture, vec2(0.0)); }",
+    );
+    for gl in GL_VERSIONS {
+        let run = |file| scratch.run(&format!("render {file} --gl {gl} -o x.png"));
+        let error = run("bad.glsl")
+            .fails("bad.glsl:5: ")
+            .says("5 |   float texture = A; // again")
+            .says("`texture'")
+            .err;
         assert!(!error.contains("qfx"), "{error}");
-        run("bad.shader").fails("bad.shader:5: ").says("5 | gl_FragColor = nope; }");
+        run("bad.shader")
+            .fails("bad.shader:5: ")
+            .says("5 | gl_FragColor = nope; }");
         run("bad.fsh").fails("bad.vsh:2: ");
     }
 }
 
 #[test]
 fn each_vendors_log_format_is_read() {
-    use quadfx::shader::log::parse_entry;
+    use quadfx::parse_log_entry;
     for (text, message) in [
         ("0:12(5): error: `x' undeclared", "`x' undeclared"),
-        ("0(12) : error C1503: undefined variable \"x\"", "error C1503: undefined variable \"x\""),
-        ("ERROR: 0:12: error(#143) Undeclared identifier: x", "error(#143) Undeclared identifier: x"),
-        ("ERROR: 0:12: 'x' : undeclared identifier ", "'x' : undeclared identifier"),
+        (
+            "0(12) : error C1503: undefined variable \"x\"",
+            "error C1503: undefined variable \"x\"",
+        ),
+        (
+            "ERROR: 0:12: error(#143) Undeclared identifier: x",
+            "error(#143) Undeclared identifier: x",
+        ),
+        (
+            "ERROR: 0:12: 'x' : undeclared identifier ",
+            "'x' : undeclared identifier",
+        ),
     ] {
-        let entry = parse_entry(text).unwrap();
-        assert_eq!((entry.line, entry.is_warning, entry.message), (12, false, message));
+        let entry = parse_log_entry(text).unwrap();
+        assert_eq!(
+            (entry.line, entry.is_warning, entry.message),
+            (12, false, message)
+        );
     }
-    for text in ["0:3(1): warning: unused", "0(3) : warning C7050: unset", "WARNING: 0:3: 'x' : deprecated"] {
-        assert!(parse_entry(text).unwrap().is_warning);
+    for text in [
+        "0:3(1): warning: unused",
+        "0(3) : warning C7050: unset",
+        "WARNING: 0:3: 'x' : deprecated",
+    ] {
+        assert!(parse_log_entry(text).unwrap().is_warning);
     }
-    assert_eq!(parse_entry("ERROR: error(#273) 1 compilation errors.  No code generated"), None);
+    assert_eq!(
+        parse_log_entry("ERROR: error(#273) 1 compilation errors.  No code generated"),
+        None
+    );
 }

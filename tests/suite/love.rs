@@ -11,11 +11,20 @@ fn every_scene_matches_love() {
     let scratch = &desktop.scratch;
     // The other three run in LÖVE only for the benchmark, whose fairness this checks.
     for scene in SCENES {
-        scratch.run(&format!("compare {scene} --engine love --time 13.7 --no-text")).exits(0).prints("LÖVE 11");
+        scratch
+            .run(&format!(
+                "compare {scene} --engine love --time 13.7 --no-text"
+            ))
+            .exits(0)
+            .prints("LÖVE 11");
     }
     scratch.save("noise.png", &noise(333, 451, 1));
     for scene in &SCENES[..3] {
-        scratch.run(&format!("compare {scene} --engine love --time 4.2 --texture noise.png")).exits(0);
+        scratch
+            .run(&format!(
+                "compare {scene} --engine love --time 4.2 --texture noise.png"
+            ))
+            .exits(0);
     }
 }
 
@@ -43,9 +52,20 @@ fn love_shaders_agree_within_one_level() {
         ("every_uniform", everything),
     ] {
         let arguments = format!("{shader}.glsl --texture globe.png {options}");
-        scratch.run(&format!("compare {arguments} --engine love --max-percent 0")).exits(0);
-        let lit = scratch.render(&arguments).pixels().filter(|pixel| pixel.0[..3] != [0; 3]).count();
-        assert!(lit > 100_000, "{shader} is nearly black, which proves little");
+        scratch
+            .run(&format!(
+                "compare {arguments} --engine love --max-percent 0"
+            ))
+            .exits(0);
+        let lit = scratch
+            .render(&arguments)
+            .pixels()
+            .filter(|pixel| pixel.0[..3] != [0; 3])
+            .count();
+        assert!(
+            lit > 100_000,
+            "{shader} is nearly black, which proves little"
+        );
     }
 }
 
@@ -54,7 +74,10 @@ fn love_really_draws_the_other_side() {
     let scratch = Scratch::new();
     // Only LÖVE defines this macro.
     scratch.write("s.glsl", "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) {\n#ifdef LOVE_GLSL1_ON_GLSL3\n s.y = 1.0 - s.y;\n#endif\n return Texel(t, s); }");
-    scratch.run("compare s.glsl --engine love").exits(1).prints("flipped vertically");
+    scratch
+        .run("compare s.glsl --engine love")
+        .exits(1)
+        .prints("flipped vertically");
     scratch.write(
         "s.glsl",
         "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) {\n#ifdef LOVE_GLSL1_ON_GLSL3\n nope;\n#endif\n return c; }",
@@ -66,27 +89,47 @@ fn love_really_draws_the_other_side() {
 fn paths_reach_love_as_data() {
     let scratch = Scratch::new();
     let name = "水 \"]]) os.exit(3) --'\\\t\n";
-    scratch.write(&format!("{name}.glsl"), "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(t, s); }");
-    std::fs::copy(scratch.path("over.png"), scratch.path(&format!("{name}.png"))).unwrap();
+    scratch.write(
+        &format!("{name}.glsl"),
+        "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(t, s); }",
+    );
+    std::fs::copy(
+        scratch.path("over.png"),
+        scratch.path(&format!("{name}.png")),
+    )
+    .unwrap();
     std::fs::create_dir(scratch.path("一 時")).unwrap();
     let mut command = scratch.command("compare --engine love --texture");
-    Run::of(command.arg(format!("{name}.png")).arg(format!("{name}.glsl")).env("TMPDIR", scratch.path("一 時")))
-        .exits(0);
+    Run::of(
+        command
+            .arg(format!("{name}.png"))
+            .arg(format!("{name}.glsl"))
+            .env("TMPDIR", scratch.path("一 時")),
+    )
+    .exits(0);
     assert_eq!(std::fs::read_dir(scratch.path("一 時")).unwrap().count(), 0);
 }
 
 #[test]
 fn love_missing_failing_or_hanging_is_an_error() {
     let scratch = Scratch::new().with("QUADFX_LOVE", "./fake");
-    scratch.run("compare planet --engine love").fails("is not installed");
-    for (script, cause) in
-        [("echo no video; exit 3", "no video"), ("exit 0", "no result"), ("exec sleep 600", "did not finish")]
-    {
+    scratch
+        .run("compare planet --engine love")
+        .fails("is not installed");
+    for (script, cause) in [
+        ("echo no video; exit 3", "no video"),
+        ("exit 0", "no result"),
+        ("exec sleep 600", "did not finish"),
+    ] {
         scratch.write("fake", format!("#!/bin/sh\n{script}\n"));
         std::fs::set_permissions(scratch.path("fake"), PermissionsExt::from_mode(0o755)).unwrap();
         scratch.run("compare planet --engine love").fails(cause);
     }
     scratch.write("s.frag", "void main() { gl_FragColor = vec4(1.0); }");
-    scratch.run("compare s.frag --engine love").fails("GLSL Sandbox");
-    scratch.run("compare planet --post water-post --engine love").fails("--post");
+    scratch
+        .run("compare s.frag --engine love")
+        .fails("GLSL Sandbox");
+    scratch
+        .run("compare planet --post water-post --engine love")
+        .fails("--post");
 }

@@ -2,21 +2,25 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use quadfx::disc::Disc;
-use quadfx::geometry::{Letterbox, Point, Rect, Region, Size};
-use quadfx::shader::interface::Interface;
-use quadfx::shader::scanner::{clean, tokenize, unify_line_ends};
-use quadfx::shader::uniforms::Setting;
-use quadfx::shader::{self, Define, Glsl, Part, Source, dialects, log};
-use quadfx::statistics::Summary;
+use quadfx::Disc;
+use quadfx::Interface;
+use quadfx::Setting;
+use quadfx::Summary;
+use quadfx::{DIALECTS, Define, Glsl, Part, Source, parse_log_entry, translate};
+use quadfx::{Letterbox, Point, Rect, Region, Size};
+use quadfx::{clean, tokenize, unify_line_ends};
 
 /// Pieces of GLSL in any order, which reach more of the parser than random characters do.
 fn glsl_soup() -> impl Strategy<Value = String> {
     let pieces = "\n|\n|\r\n|\r| |\\|\\\n|/*|*/|//|#|#if|#else|#endif|#define|#version|#extension|(|)|{|}|[|]|,|;|;|=|-|.|1|2.5e-|0x1f|\
         float|vec4|void|mat2|struct|S|uniform|varying|in|out|const|precision|highp|layout|sampler2D|a|b|main|effect|position|mod|\
         texture|gl_FragColor|float a|uniform vec2 b = vec2(1.0)|struct S {|void main() {|for (int i;|\u{a0}|表|\0";
-    let piece = (prop::sample::select(pieces.split('|').collect::<Vec<_>>()), prop::sample::select(vec![" ", " ", ""]));
-    prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.into_iter().flat_map(<[&str; 2]>::from).collect())
+    let piece = (
+        prop::sample::select(pieces.split('|').collect::<Vec<_>>()),
+        prop::sample::select(vec![" ", " ", ""]),
+    );
+    prop::collection::vec(piece, 0..60)
+        .prop_map(|pieces| pieces.into_iter().flat_map(<[&str; 2]>::from).collect())
 }
 
 proptest! {
@@ -34,22 +38,22 @@ proptest! {
     }
 
     #[test]
-    fn translation_never_panics_and_keeps_line_numbers(soup in glsl_soup(), dialect in 0..dialects::ALL.len()) {
+    fn translation_never_panics_and_keeps_line_numbers(soup in glsl_soup(), dialect in 0..DIALECTS.len()) {
         // The lines in between end any comment, directive or statement that the soup left open.
         let text = format!("{soup} \n/**/ \n;;;;;;;;;;\nlandmark");
         let line = unify_line_ends(&text).matches('\n').count();
-        let source = Source::from_text(Part::new("soup", &text), Some(dialects::ALL[dialect])).unwrap();
+        let source = Source::from_text(Part::new("soup", &text), Some(DIALECTS[dialect])).unwrap();
         Interface::of(&source, &[]);
         for glsl in [Glsl::V330, Glsl::Es100Mediump] {
-            let translation = shader::translate(&source, &[], glsl);
+            let translation = translate(&source, &[], glsl);
             let code = if source.fragment.is_some() { translation.fragment } else { translation.vertex };
-            prop_assert_eq!(code.text.lines().position(|own| own.contains("landmark")), Some(code.prelude_lines + line));
+            prop_assert_eq!(code.text.lines().position(|line| line.contains("landmark")), Some(code.prelude_lines + line));
         }
     }
 
     #[test]
     fn small_parsers_never_panic(text in "[0-9a-z_=,.:()\\[\\] x×é-]{0,16}") {
-        let _ = (text.parse::<Size>(), text.parse::<Region>(), text.parse::<Setting>(), log::parse_entry(&text));
+        let _ = (text.parse::<Size>(), text.parse::<Region>(), text.parse::<Setting>(), parse_log_entry(&text));
         if let Ok(define) = text.parse::<Define>() {
             prop_assert_eq!(define.directive().lines().count(), 1);
         }

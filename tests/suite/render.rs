@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use quadfx::picture::Picture;
+use quadfx::Picture;
 
 use crate::desktop::Process;
 use crate::support::{Scratch, difference, eventually};
@@ -10,7 +10,9 @@ use crate::support::{Scratch, difference, eventually};
 #[test]
 fn numbered_frames_are_the_frames_of_their_times() {
     let scratch = Scratch::new();
-    scratch.run("render circle --time 1 --frames 3 --fps 2 -o 100%f%03d.PNG").exits(0);
+    scratch
+        .run("render circle --time 1 --frames 3 --fps 2 -o 100%f%03d.PNG")
+        .exits(0);
     assert!(scratch.open("100%f002.PNG") == scratch.render("circle --time 2"));
     assert!(!scratch.path("100%f003.PNG").exists());
 }
@@ -18,30 +20,53 @@ fn numbered_frames_are_the_frames_of_their_times() {
 #[test]
 fn a_gif_loops_and_keeps_its_length() {
     let scratch = Scratch::new();
-    scratch.run("render moon --size 200x150 --frames 30 --fps 30 -o moon.gif").exits(0);
+    scratch
+        .run("render moon --size 200x150 --frames 30 --fps 30 -o moon.gif")
+        .exits(0);
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let decoder = options.read_info(fs::File::open(scratch.path("moon.gif")).unwrap()).unwrap();
+    let decoder = options
+        .read_info(fs::File::open(scratch.path("moon.gif")).unwrap())
+        .unwrap();
     assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
     let frames: Vec<gif::Frame> = decoder.into_iter().map(Result::unwrap).collect();
-    assert_eq!((frames.len(), frames.iter().map(|frame| frame.delay).sum::<u16>()), (30, 100));
+    assert_eq!(
+        (
+            frames.len(),
+            frames.iter().map(|frame| frame.delay).sum::<u16>()
+        ),
+        (30, 100)
+    );
     let middle = Picture::from_raw(200, 150, frames[15].buffer.to_vec()).unwrap();
-    assert!(difference(&middle, &scratch.render("moon --size 200x150 --time 0.5"), 0).mean_error < 2.0);
+    assert!(
+        difference(
+            &middle,
+            &scratch.render("moon --size 200x150 --time 0.5"),
+            0
+        )
+        .mean_error
+            < 2.0
+    );
 }
 
 #[test]
 fn a_failed_write_leaves_the_old_files() {
     let scratch = Scratch::new();
-    for (output, name) in
-        [("old.png", "old.png"), ("old.gif --frames 3", "old.gif"), ("old%d.png --frames 3", "old0.png")]
-    {
+    for (output, name) in [
+        ("old.png", "old.png"),
+        ("old.gif --frames 3", "old.gif"),
+        ("old%d.png --frames 3", "old0.png"),
+    ] {
         scratch.write(name, "precious");
         let before = scratch.files();
         // A limit on file size fails a write as a full disk does.
         scratch
             .shell(&format!("trap '' XFSZ; ulimit -f 64; MESA_SHADER_CACHE_DISABLE=true $Q render water -o {output}"))
             .fails("cannot write");
-        assert_eq!((fs::read(scratch.path(name)).unwrap(), scratch.files()), (b"precious".into(), before));
+        assert_eq!(
+            (fs::read(scratch.path(name)).unwrap(), scratch.files()),
+            (b"precious".into(), before)
+        );
     }
 }
 
@@ -51,11 +76,18 @@ fn ctrl_c_leaves_the_old_files() {
     for (output, name) in [("old.gif", "old.gif"), ("old%d.png", "old0.png")] {
         scratch.write(name, "precious");
         let before = scratch.files();
-        let mut process = Process::start(&mut scratch.command(&format!("render planet --frames 100000 -o {output}")));
-        eventually("the writing to begin", || (scratch.files() != before).then_some(()));
+        let mut process = Process::start(
+            &mut scratch.command(&format!("render planet --frames 100000 -o {output}")),
+        );
+        eventually("the writing to begin", || {
+            (scratch.files() != before).then_some(())
+        });
         process.signal("INT");
         process.finish().fails("interrupted");
-        assert_eq!((fs::read(scratch.path(name)).unwrap(), scratch.files()), (b"precious".into(), before));
+        assert_eq!(
+            (fs::read(scratch.path(name)).unwrap(), scratch.files()),
+            (b"precious".into(), before)
+        );
     }
 }
 
@@ -64,7 +96,9 @@ fn a_link_is_written_through() {
     let scratch = Scratch::new();
     std::os::unix::fs::symlink("over.png", scratch.path("link.png")).unwrap();
     scratch.run("render --size 3x2 -o link.png").exits(0);
-    assert!(scratch.path("link.png").is_symlink() && scratch.open("over.png").dimensions() == (3, 2));
+    assert!(
+        scratch.path("link.png").is_symlink() && scratch.open("over.png").dimensions() == (3, 2)
+    );
 }
 
 #[test]
@@ -72,13 +106,17 @@ fn a_long_export_holds_no_more_memory_than_a_short_one() {
     let scratch = Scratch::new();
     for output in ["x.gif", "x%d.png"] {
         let peak_kib = |frames| {
-            let run = scratch
-                .shell(&format!("/usr/bin/time -f %M $Q render circle --size 96x72 --frames {frames} -o {output}"));
+            let run = scratch.shell(&format!(
+                "/usr/bin/time -f %M $Q render circle --size 96x72 --frames {frames} -o {output}"
+            ));
             run.exits(0).err.trim().parse::<u32>().unwrap()
         };
         // Keeping the 2,700 further frames would take 73 MiB.
         let (short, long) = (peak_kib(300), peak_kib(3000));
-        assert!(long < short + 4096, "{output}: {short} KiB, then {long} KiB");
+        assert!(
+            long < short + 4096,
+            "{output}: {short} KiB, then {long} KiB"
+        );
     }
 }
 
@@ -86,6 +124,11 @@ fn a_long_export_holds_no_more_memory_than_a_short_one() {
 fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let status = Scratch::new().command("list").stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+    let status = Scratch::new()
+        .command("list")
+        .stdout(writer.try_clone().unwrap())
+        .stderr(writer)
+        .status()
+        .unwrap();
     assert_eq!(status.code(), Some(0));
 }

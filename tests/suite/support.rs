@@ -5,12 +5,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use quadfx::compare::{Difference, Pair};
-use quadfx::picture::Picture;
+use quadfx::Picture;
+use quadfx::{Difference, Pair};
 use tempfile::TempDir;
 
-pub const SCENES: [&str; 6] = ["planet", "planet-clouds", "moon", "circle", "water", "water-post"];
-pub const RUNGS: [&str; 4] = ["3.3", "3.1", "2.1", "es2"];
+pub const SCENES: [&str; 6] = [
+    "planet",
+    "planet-clouds",
+    "moon",
+    "circle",
+    "water",
+    "water-post",
+];
+pub const GL_VERSIONS: [&str; 4] = ["3.3", "3.1", "2.1", "es2"];
 
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -30,7 +37,10 @@ pub struct Run {
 
 impl Scratch {
     pub fn new() -> Scratch {
-        let scratch = Scratch { folder: TempDir::new().unwrap(), environment: Vec::new() };
+        let scratch = Scratch {
+            folder: TempDir::new().unwrap(),
+            environment: Vec::new(),
+        };
         scratch.copy_folder("assets/reference/inputs");
         scratch
     }
@@ -41,7 +51,11 @@ impl Scratch {
     }
 
     pub fn copy_folder(&self, folder: &str) {
-        for file in fs::read_dir(in_repository(folder)).unwrap().flatten().filter(|file| file.path().is_file()) {
+        for file in fs::read_dir(in_repository(folder))
+            .unwrap()
+            .flatten()
+            .filter(|file| file.path().is_file())
+        {
             fs::copy(file.path(), self.folder.path().join(file.file_name())).unwrap();
         }
     }
@@ -56,16 +70,23 @@ impl Scratch {
 
     pub fn files(&self) -> Vec<String> {
         let entries = fs::read_dir(self.folder.path()).unwrap().flatten();
-        let mut names: Vec<String> = entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+            .current_dir(self.folder.path())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
         // Software rendering, so that the results are the same on a machine with a GPU.
-        command.env("LIBGL_ALWAYS_SOFTWARE", "1").envs(self.environment.iter().cloned());
+        command
+            .env("LIBGL_ALWAYS_SOFTWARE", "1")
+            .envs(self.environment.iter().cloned());
         command
     }
 
@@ -82,12 +103,17 @@ impl Scratch {
 
     /// Runs a line of `sh`, in which `$Q` is the program.
     pub fn shell(&self, line: &str) -> Run {
-        Run::of(self.program("sh").args(["-c", line]).env("Q", env!("CARGO_BIN_EXE_quadfx")))
+        Run::of(
+            self.program("sh")
+                .args(["-c", line])
+                .env("Q", env!("CARGO_BIN_EXE_quadfx")),
+        )
     }
 
     #[track_caller]
     pub fn render(&self, arguments: &str) -> Picture {
-        self.run(&format!("render {arguments} -o rendered.png")).exits(0);
+        self.run(&format!("render {arguments} -o rendered.png"))
+            .exits(0);
         self.open("rendered.png")
     }
 
@@ -95,7 +121,11 @@ impl Scratch {
     #[track_caller]
     pub fn color(&self, shader: &str, arguments: &str) -> [u8; 3] {
         self.write("one.glsl", shader);
-        rgb(&self.render(&format!("one.glsl --size 1x1 {arguments}")), 0, 0)
+        rgb(
+            &self.render(&format!("one.glsl --size 1x1 {arguments}")),
+            0,
+            0,
+        )
     }
 
     pub fn open(&self, name: &str) -> Picture {
@@ -151,7 +181,11 @@ impl Run {
 impl From<std::process::Output> for Run {
     fn from(output: std::process::Output) -> Run {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Run { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+        Run {
+            code: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 }
 
@@ -162,11 +196,20 @@ pub fn rgb(picture: &Picture, x: u32, y: u32) -> [u8; 3] {
 
 #[track_caller]
 pub fn assert_near(found: [u8; 3], wanted: [u8; 3]) {
-    assert!(found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 1), "{found:?} is not {wanted:?}");
+    assert!(
+        found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 1),
+        "{found:?} is not {wanted:?}"
+    );
 }
 
 pub fn difference(ours: &Picture, theirs: &Picture, tolerance: u8) -> Difference {
-    Pair { ours, theirs, tolerance, ignored: &[] }.measure()
+    Pair {
+        ours,
+        theirs,
+        tolerance,
+        ignored: &[],
+    }
+    .measure()
 }
 
 /// Within the tolerance of the LÖVE reference frames.
@@ -195,7 +238,10 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(start.elapsed() < Duration::from_secs(30), "gave up waiting for {what}");
+        assert!(
+            start.elapsed() < Duration::from_secs(30),
+            "gave up waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(30));
     }
 }

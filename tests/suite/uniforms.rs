@@ -1,8 +1,8 @@
 //! `--set`, `--texture NAME=FILE`, and the uniforms that drive themselves.
 
-use quadfx::picture::Picture;
+use quadfx::Picture;
 
-use crate::support::{RUNGS, Scratch, assert_near};
+use crate::support::{GL_VERSIONS, Scratch, assert_near};
 
 const SHADER: &str = "
     #define COUNT 4
@@ -22,14 +22,23 @@ const SHADER: &str = "
 #[test]
 fn set_reaches_every_kind_of_uniform() {
     let scratch = Scratch::new();
-    scratch.save("blue.png", &Picture::from_pixel(1, 1, [0, 0, 153, 255].into()));
+    scratch.save(
+        "blue.png",
+        &Picture::from_pixel(1, 1, [0, 0, 153, 255].into()),
+    );
     let settings = "--set lights[1].at=9,0.5 --set lights[0].power=0.2 --set weights=9,9,9,9 --set weights[1]=0.05 \
                     --set smooth=0.05 --set turn=9,0.6,9,9 --set cells=9,-2 --set flags=false,true --texture second=blue.png";
-    for rung in RUNGS {
-        assert_near(scratch.color(SHADER, &format!("{settings} --gl {rung}")), [51, 102, 153]);
+    for gl in GL_VERSIONS {
+        assert_near(
+            scratch.color(SHADER, &format!("{settings} --gl {gl}")),
+            [51, 102, 153],
+        );
     }
     let modern = "uniform uvec2 u; uniform mat2x3 m; void mainImage(out vec4 c, vec2 p) { c.rgb = m[1] / float(u.y); }";
-    assert_near(scratch.color(modern, "--set u=0,10 --set m=0,0,0,2,4,6"), [51, 102, 153]);
+    assert_near(
+        scratch.color(modern, "--set u=0,10 --set m=0,0,0,2,4,6"),
+        [51, 102, 153],
+    );
 }
 
 #[test]
@@ -38,7 +47,9 @@ fn unused_is_a_warning_and_undeclared_is_an_error() {
     scratch.write("s.glsl", SHADER);
     let run = |options| scratch.run(&format!("render s.glsl --size 1x1 -o x.png {options}"));
     run("--set idle=1").exits(0).says("warning: `idle`");
-    run("--texture spare=over.png").exits(0).says("warning: `spare`");
+    run("--texture spare=over.png")
+        .exits(0)
+        .says("warning: `spare`");
     run("-D COUNT=8 --set weights[7]=1").exits(0);
     run("-D NOWHERE").exits(0).says("warning: -D NOWHERE");
     for (options, cause) in [
@@ -64,8 +75,14 @@ fn usual_names_are_driven_and_the_rest_listed_ready_to_paste() {
     let scratch = Scratch::new();
     let shader = "extern number u_time, ft; extern vec2 screenSize, mouse_pos, sizes[2];
         vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return vec4(u_time + ft, screenSize.y * 0.4 + sizes[1].x, mouse_pos.y / 10.0, 1.0); }";
-    assert_near(scratch.color(shader, "--time 0.2 --mouse 0,6"), [51, 102, 153]);
-    assert_near(scratch.color(shader, "--time 0.2 --mouse 0,6 --set u_time=1"), [255, 102, 153]);
+    assert_near(
+        scratch.color(shader, "--time 0.2 --mouse 0,6"),
+        [51, 102, 153],
+    );
+    assert_near(
+        scratch.color(shader, "--time 0.2 --mouse 0,6 --set u_time=1"),
+        [255, 102, 153],
+    );
     let run = scratch
         .run("render one.glsl -o x.png")
         .exits(0)
@@ -73,7 +90,11 @@ fn usual_names_are_driven_and_the_rest_listed_ready_to_paste() {
         .says("screenSize (")
         .says("mouse_pos (");
     let rest = run.says("--set ft=0").says("--set sizes=0,0,0,0").err;
-    let pasted =
-        scratch.shell(&format!("$Q render one.glsl -o x.png {}", rest.split_once("not set:").unwrap().1)).exits(0);
+    let pasted = scratch
+        .shell(&format!(
+            "$Q render one.glsl -o x.png {}",
+            rest.split_once("not set:").unwrap().1
+        ))
+        .exits(0);
     assert!(!pasted.err.contains("not set"));
 }

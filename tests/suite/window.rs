@@ -3,16 +3,20 @@
 use std::fs;
 use std::time::Duration;
 
-use quadfx::picture::Picture;
+use quadfx::Picture;
 
 use crate::desktop::{Desktop, Process, Window};
-use crate::support::{RUNGS, Scratch, eventually, rgb};
+use crate::support::{GL_VERSIONS, Scratch, eventually, rgb};
 
 /// The canvas, `zoom` times as large, in the middle of a black window.
 fn letterboxed(canvas: &Picture, zoom: u32, width: u32, height: u32) -> Picture {
-    let (left, top) = ((width - canvas.width() * zoom) / 2, (height - canvas.height() * zoom) / 2);
+    let (left, top) = (
+        (width - canvas.width() * zoom) / 2,
+        (height - canvas.height() * zoom) / 2,
+    );
     Picture::from_fn(width, height, |x, y| {
-        let texel = canvas.get_pixel_checked(x.wrapping_sub(left) / zoom, y.wrapping_sub(top) / zoom);
+        let texel =
+            canvas.get_pixel_checked(x.wrapping_sub(left) / zoom, y.wrapping_sub(top) / zoom);
         texel.copied().unwrap_or([0, 0, 0, 255].into())
     })
 }
@@ -23,15 +27,22 @@ fn shows_exactly(window: &Window, wanted: &Picture) {
 }
 
 fn count(picture: &Picture, color: [u8; 3]) -> usize {
-    picture.pixels().filter(|pixel| pixel.0[..3] == color).count()
+    picture
+        .pixels()
+        .filter(|pixel| pixel.0[..3] == color)
+        .count()
 }
 
 #[test]
-fn the_canvas_is_upright_scaled_and_barred_on_every_rung() {
+fn the_canvas_is_upright_scaled_and_barred_on_every_gl_version() {
     let desktop = Desktop::managed(Scratch::new());
     // The first is stored top row first, and the second bottom row first.
-    for (rung, scene) in RUNGS.into_iter().zip(["planet", "water"].into_iter().cycle()).chain([("3.3", "water")]) {
-        let arguments = format!("{scene} --time 2 --no-text --gl {rung}");
+    for (gl, scene) in GL_VERSIONS
+        .into_iter()
+        .zip(["planet", "water"].into_iter().cycle())
+        .chain([("3.3", "water")])
+    {
+        let arguments = format!("{scene} --time 2 --no-text --gl {gl}");
         let canvas = desktop.scratch.render(&arguments);
         let window = desktop.open(&arguments);
         window.freeze();
@@ -47,17 +58,23 @@ fn the_canvas_is_upright_scaled_and_barred_on_every_rung() {
 #[test]
 fn the_circle_follows_the_pointer_through_scaling() {
     for scale_factor in [1, 2] {
-        let desktop = Desktop::managed(Scratch::new().with("WINIT_X11_SCALE_FACTOR", &scale_factor.to_string()));
+        let desktop = Desktop::managed(
+            Scratch::new().with("WINIT_X11_SCALE_FACTOR", &scale_factor.to_string()),
+        );
         let window = desktop.open("circle --time 1 --no-text");
         window.freeze();
-        window.shows("the first size", |shot| shot.dimensions() == (640 * scale_factor, 480 * scale_factor));
+        window.shows("the first size", |shot| {
+            shot.dimensions() == (640 * scale_factor, 480 * scale_factor)
+        });
         window.xdotool("windowmove ID 0 0 windowsize ID 1500 960");
         window.shows("the new size", |shot| shot.dimensions() == (1500, 960));
         let shot = window.screenshot().unwrap();
         assert_eq!(rgb(&shot, 0, 0), [0; 3]);
         // The bars are 110 wide, and each canvas pixel is two of the window's.
         window.xdotool("mousemove --window ID 311 141");
-        let canvas = desktop.scratch.render("circle --time 1 --no-text --mouse 100,70");
+        let canvas = desktop
+            .scratch
+            .render("circle --time 1 --no-text --mouse 100,70");
         shows_exactly(&window, &letterboxed(&canvas, 2, 1500, 960));
         window.quit();
     }
@@ -70,15 +87,26 @@ fn it_survives_fullscreen_minimising_and_a_storm_of_resizes() {
     let window = desktop.open("moon --no-text");
     for _ in 0..2 {
         window.press("F11");
-        window.shows("fullscreen", |shot| shot.dimensions() == (1600, 1200) && count(shot, [24, 64, 176]) > 500_000);
+        window.shows("fullscreen", |shot| {
+            shot.dimensions() == (1600, 1200) && count(shot, [24, 64, 176]) > 500_000
+        });
         window.press("F11");
         window.shows("a window again", |shot| shot.dimensions() == (640, 480));
     }
-    let storm: String =
-        (0..150).map(|step| format!("windowsize ID {} {} ", 1 + step * 37 % 900, 1 + step * 53 % 700)).collect();
+    let storm: String = (0..150)
+        .map(|step| {
+            format!(
+                "windowsize ID {} {} ",
+                1 + step * 37 % 900,
+                1 + step * 53 % 700
+            )
+        })
+        .collect();
     window.xdotool(&(storm + "windowsize ID 640 480 windowminimize --sync ID"));
     window.xdotool("windowactivate --sync ID");
-    window.shows("the animation", |shot| shot.dimensions() == (640, 480) && *shot != canvas);
+    window.shows("the animation", |shot| {
+        shot.dimensions() == (640, 480) && *shot != canvas
+    });
     window.freeze();
     shows_exactly(&window, &canvas);
     window.quit();
@@ -94,18 +122,36 @@ fn frames_are_paced_and_stop_while_paused_or_minimised() {
     desktop.scratch.write("counter.frag", COUNTER);
     let started = std::time::Instant::now();
     let mut window = desktop.open("counter.frag --no-text --size 4x3");
-    let drawn = rgb(&window.shows("some frames", |shot| rgb(shot, 9, 9)[0] > 40), 9, 9)[0];
-    assert!(f64::from(drawn) <= started.elapsed().as_secs_f64() * 61.0 + 10.0, "{drawn} frames");
+    let drawn = rgb(
+        &window.shows("some frames", |shot| rgb(shot, 9, 9)[0] > 40),
+        9,
+        9,
+    )[0];
+    assert!(
+        f64::from(drawn) <= started.elapsed().as_secs_f64() * 61.0 + 10.0,
+        "{drawn} frames"
+    );
 
     let stat = format!("/proc/{}/stat", window.process.child().id());
-    let ticks =
-        || fs::read_to_string(&stat).unwrap().split(' ').skip(13).take(2).flat_map(str::parse::<u32>).sum::<u32>();
+    let ticks = || {
+        fs::read_to_string(&stat)
+            .unwrap()
+            .split(' ')
+            .skip(13)
+            .take(2)
+            .flat_map(str::parse::<u32>)
+            .sum::<u32>()
+    };
     for action in ["key space", "key space windowminimize --sync ID"] {
         window.xdotool(action);
         std::thread::sleep(Duration::from_secs(1));
         let before = ticks();
         std::thread::sleep(Duration::from_secs(2));
-        assert!(ticks() - before <= 2, "{action}: {} hundredths of a second of CPU", ticks() - before);
+        assert!(
+            ticks() - before <= 2,
+            "{action}: {} hundredths of a second of CPU",
+            ticks() - before
+        );
     }
 }
 
@@ -133,7 +179,10 @@ fn keys_pick_scenes_step_save_and_show_panels() {
         window.press(&key.to_string());
         // The pointer starts in the middle of the screen, where the window manager puts the window.
         if scene != "circle" {
-            shows_exactly(&window, &scratch.render(&format!("{scene} --no-text --time 1.01")));
+            shows_exactly(
+                &window,
+                &scratch.render(&format!("{scene} --no-text --time 1.01")),
+            );
         }
     }
     window.press("0 period period period");
@@ -141,12 +190,16 @@ fn keys_pick_scenes_step_save_and_show_panels() {
     shows_exactly(&window, &stepped);
     for key in ["F1", "Tab"] {
         window.press(key);
-        window.shows("a panel", |shot| count(shot, [255; 3]) > count(&stepped, [255; 3]) + 300);
+        window.shows("a panel", |shot| {
+            count(shot, [255; 3]) > count(&stepped, [255; 3]) + 300
+        });
         window.press(key);
         shows_exactly(&window, &stepped);
     }
     window.press("F12 F12");
-    eventually("two files", || scratch.path("quadfx-planet-002.png").exists().then_some(()));
+    eventually("two files", || {
+        scratch.path("quadfx-planet-002.png").exists().then_some(())
+    });
     assert!(scratch.open("quadfx-planet-001.png") == stepped);
     window.press("space F3");
     window.shows("the graph", |shot| count(shot, [110, 220, 140]) > 300);
@@ -156,11 +209,16 @@ fn keys_pick_scenes_step_save_and_show_panels() {
 #[test]
 fn the_fps_text_keeps_clear_of_the_scenes_own() {
     let desktop = Desktop::managed(Scratch::new());
-    let top_of_white =
-        |shot: &Picture| shot.enumerate_pixels().find(|(x, _, pixel)| *x < 60 && pixel.0 == [255; 4]).map(|at| at.1);
+    let top_of_white = |shot: &Picture| {
+        shot.enumerate_pixels()
+            .find(|(x, _, pixel)| *x < 60 && pixel.0 == [255; 4])
+            .map(|at| at.1)
+    };
     for (scene, rows) in [("planet", 10..20), ("circle --set u_Param=0,0,-9", 30..40)] {
         let window = desktop.open(scene);
-        window.shows("the FPS text", |shot| top_of_white(shot).is_some_and(|top| rows.contains(&top)));
+        window.shows("the FPS text", |shot| {
+            top_of_white(shot).is_some_and(|top| rows.contains(&top))
+        });
         window.quit();
     }
 }
@@ -172,7 +230,10 @@ fn arrow_keys_change_uniforms_and_exit_prints_them() {
     window.freeze();
     window.press("Tab Left Left Down Right BackSpace Down Right Up Up Up Up shift+Left Tab");
     let changes = "--set _Brightness=1.1 --set _Color=0,0.4,0.45,1 --set _MaxIter=6";
-    shows_exactly(&window, &desktop.scratch.render(&format!("water-post {changes}")));
+    shows_exactly(
+        &window,
+        &desktop.scratch.render(&format!("water-post {changes}")),
+    );
     assert_eq!(window.quit().out.trim(), changes);
 }
 
@@ -198,7 +259,9 @@ fn saves_reload_and_a_broken_one_keeps_the_picture() {
         shows_only([10, level, 0]);
     }
     scratch.write("live.glsl", shader("oops"));
-    window.shows("the error", |shot| count(shot, [255, 150, 140]) > 300 && rgb(shot, 600, 470) == [10, 153, 0]);
+    window.shows("the error", |shot| {
+        count(shot, [255, 150, 140]) > 300 && rgb(shot, 600, 470) == [10, 153, 0]
+    });
     scratch.write("live.glsl", shader("0.8"));
     shows_only([10, 204, 0]);
     scratch.save("live.png", &flat(99));
@@ -225,12 +288,25 @@ fn a_missing_x11_library_is_named() {
 
 #[test]
 fn the_window_falls_back_to_es_by_itself() {
-    let desktop =
-        Desktop::bare(Scratch::new().with("MESA_GL_VERSION_OVERRIDE", "1.4").with("MESA_GLES_VERSION_OVERRIDE", "2.0"));
+    let desktop = Desktop::bare(
+        Scratch::new()
+            .with("MESA_GL_VERSION_OVERRIDE", "1.4")
+            .with("MESA_GLES_VERSION_OVERRIDE", "2.0"),
+    );
     let info = desktop.scratch.run("info").exits(0).prints("In a window");
-    assert_eq!(info.out.matches("es2 (OpenGL ES 2.0").count(), 2, "{}", info.out);
+    assert_eq!(
+        info.out.matches("es2 (OpenGL ES 2.0").count(),
+        2,
+        "{}",
+        info.out
+    );
     let window = desktop.open("circle --no-text --set u_Param=300,200,150");
-    shows_exactly(&window, &desktop.scratch.render("circle --no-text --set u_Param=300,200,150"));
+    shows_exactly(
+        &window,
+        &desktop
+            .scratch
+            .render("circle --no-text --set u_Param=300,200,150"),
+    );
     window.quit();
 }
 
@@ -239,19 +315,35 @@ fn it_draws_under_weston_and_exits_cleanly() {
     let scratch = Scratch::new();
     let folder = scratch.path("");
     let scratch = scratch.with("XDG_RUNTIME_DIR", folder.to_str().unwrap());
-    let arguments = "--backend=headless-backend.so --use-pixman --socket=weston-test --idle-time=0 --no-config";
+    let arguments =
+        "--backend=headless-backend.so --use-pixman --socket=weston-test --idle-time=0 --no-config";
     let mut weston = Process::start(scratch.program("weston").args(arguments.split(' ')));
-    eventually("Weston", || scratch.path("weston-test").exists().then_some(()));
+    eventually("Weston", || {
+        scratch.path("weston-test").exists().then_some(())
+    });
     let scratch = scratch.with("WAYLAND_DISPLAY", "weston-test");
-    let report = scratch.run("bench planet circle --window 800x600 --frames 20 --warmup 2 --json").exits(0).json();
+    let report = scratch
+        .run("bench planet circle --window 800x600 --frames 20 --warmup 2 --json")
+        .exits(0)
+        .json();
     assert_eq!(report["settings"]["window"]["width"], 800);
 
     // The player waits for the compositor's leave before each frame. Its protocol log shows them.
     let line = "WAYLAND_DEBUG=1 exec \"$0\" planet 2>protocol.log";
-    let player = Process::start(scratch.program("sh").args(["-c", line, env!("CARGO_BIN_EXE_quadfx")]));
+    let player =
+        Process::start(
+            scratch
+                .program("sh")
+                .args(["-c", line, env!("CARGO_BIN_EXE_quadfx")]),
+        );
     let log = || fs::read_to_string(scratch.path("protocol.log")).unwrap_or_default();
-    eventually("thirty frames", || (log().matches(".attach(wl_buffer").count() > 30).then_some(()));
+    eventually("thirty frames", || {
+        (log().matches(".attach(wl_buffer").count() > 30).then_some(())
+    });
     weston.signal("TERM");
     player.finish().exits(2);
-    assert!(log().contains("error: the window or its GL context was lost") && !log().contains("panicked"));
+    assert!(
+        log().contains("error: the window or its GL context was lost")
+            && !log().contains("panicked")
+    );
 }

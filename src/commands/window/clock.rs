@@ -10,11 +10,17 @@ pub struct Clock {
 
 impl Clock {
     pub fn start() -> Clock {
-        Clock { banked: 0.0, running_since: Some(Instant::now()) }
+        Clock {
+            banked: 0.0,
+            running_since: Some(Instant::now()),
+        }
     }
 
     pub fn seconds(&self) -> f64 {
-        self.banked + self.running_since.map_or(0.0, |since| since.elapsed().as_secs_f64())
+        self.banked
+            + self
+                .running_since
+                .map_or(0.0, |since| since.elapsed().as_secs_f64())
     }
 
     pub fn is_running(&self) -> bool {
@@ -22,15 +28,24 @@ impl Clock {
     }
 
     pub fn toggle(&mut self) {
-        *self = Clock { banked: self.seconds(), running_since: (!self.is_running()).then(Instant::now) };
+        *self = Clock {
+            banked: self.seconds(),
+            running_since: (!self.is_running()).then(Instant::now),
+        };
     }
 
     /// Pauses, a little later.
     pub fn step(&mut self, seconds: f64) {
-        *self = Clock { banked: self.seconds() + seconds, running_since: None };
+        *self = Clock {
+            banked: self.seconds() + seconds,
+            running_since: None,
+        };
     }
 
     pub fn restart(&mut self) {
-        *self = Clock { banked: 0.0, running_since: self.is_running().then(Instant::now) };
+        *self = Clock {
+            banked: 0.0,
+            running_since: self.is_running().then(Instant::now),
+        };
     }
 }

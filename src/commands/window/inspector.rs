@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::pipeline::Pipeline;
+use crate::shader::setting::{Setting, format_value};
 use crate::shader::types::Scalar;
-use crate::shader::uniforms::{Owner, Setting, Uniform, format_value, root};
-use crate::stage::Stage;
+use crate::shader::uniforms::{Owner, Uniform, root};
 
 #[derive(Default)]
 pub struct Inspector {
@@ -12,50 +13,85 @@ pub struct Inspector {
 }
 
 pub struct Row<'a> {
-    pub layer: usize,
+    pub pass: usize,
     pub uniform: &'a Uniform,
     component: usize,
 }
 
-fn rows(stage: &Stage) -> Vec<Row<'_>> {
+fn rows(pipeline: &Pipeline) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
-    for (layer, uniforms) in stage.layers.iter().map(|layer| &layer.uniforms).enumerate() {
+    for (pass, uniforms) in pipeline
+        .passes
+        .iter()
+        .map(|pass| &pass.uniforms)
+        .enumerate()
+    {
         // The shader's own uniforms, in the order that it declares them.
-        let order: HashMap<&str, usize> =
-            uniforms.interface.uniforms.iter().map(|own| own.name.as_str()).zip(0..).collect();
-        let mut own: Vec<&Uniform> =
-            uniforms.all.iter().filter(|uniform| order.contains_key(root(&uniform.name))).collect();
-        own.sort_by_key(|uniform| order[root(&uniform.name)]);
-        for uniform in own {
-            rows.extend((0..uniform.values.len()).map(|component| Row { layer, uniform, component }));
+        let order: HashMap<&str, usize> = uniforms
+            .interface
+            .uniforms
+            .iter()
+            .map(|declared| declared.name.as_str())
+            .zip(0..)
+            .collect();
+        let mut listed: Vec<&Uniform> = uniforms
+            .all
+            .iter()
+            .filter(|uniform| order.contains_key(root(&uniform.name)))
+            .collect();
+        listed.sort_by_key(|uniform| order[root(&uniform.name)]);
+        for uniform in listed {
+            rows.extend((0..uniform.values.len()).map(|component| Row {
+                pass,
+                uniform,
+                component,
+            }));
         }
     }
     rows
 }
 
 impl Inspector {
-    pub fn select(&mut self, stage: &Stage, by: isize) {
-        self.selected = (self.selected as isize + by).rem_euclid(rows(stage).len().max(1) as isize) as usize;
+    pub fn select(&mut self, pipeline: &Pipeline, by: isize) {
+        self.selected =
+            (self.selected as isize + by).rem_euclid(rows(pipeline).len().max(1) as isize) as usize;
     }
 
-    pub fn row<'a>(&self, stage: &'a Stage) -> Option<Row<'a>> {
-        rows(stage).into_iter().take(self.selected + 1).next_back()
+    pub fn row<'a>(&self, pipeline: &'a Pipeline) -> Option<Row<'a>> {
+        rows(pipeline)
+            .into_iter()
+            .take(self.selected + 1)
+            .next_back()
     }
 
     /// At most `height` lines, scrolled to the selected row.
-    pub fn lines(&self, stage: &Stage, height: usize) -> Vec<String> {
-        let rows = rows(stage);
+    pub fn lines(&self, pipeline: &Pipeline, height: usize) -> Vec<String> {
+        let rows = rows(pipeline);
         let Some(last) = rows.len().checked_sub(1) else {
             return vec!["This shader has no uniforms of its own.".into()];
         };
         let (selected, room) = (self.selected.min(last), height.saturating_sub(1).max(1));
-        let shown = rows.iter().enumerate().skip((selected + 1).saturating_sub(room)).take(room);
+        let shown = rows
+            .iter()
+            .enumerate()
+            .skip((selected + 1).saturating_sub(room))
+            .take(room);
         let lines = shown.map(|(index, row)| {
-            let (cursor, value) = (if index == selected { '>' } else { ' ' }, format_value(row.value()));
-            let mark = if row.uniform.owner == Owner::User { '*' } else { ' ' };
+            let (cursor, value) = (
+                if index == selected { '>' } else { ' ' },
+                format_value(row.value()),
+            );
+            let mark = if row.uniform.owner == Owner::User {
+                '*'
+            } else {
+                ' '
+            };
             format!("{cursor} {:<22} {value:>12.12}{mark}", row.label())
         });
-        ["Arrows change; Shift x10; Backspace undoes".into()].into_iter().chain(lines).collect()
+        ["Arrows change; Shift x10; Backspace undoes".into()]
+            .into_iter()
+            .chain(lines)
+            .collect()
     }
 }
 
@@ -65,9 +101,18 @@ impl Row<'_> {
     }
 
     fn label(&self) -> String {
-        let Uniform { name, kind, values, .. } = self.uniform;
-        let (element, within) = (self.component / kind.components(), self.component % kind.components());
-        let element = if values.len() > kind.components() { format!("[{element}]") } else { String::new() };
+        let Uniform {
+            name, kind, values, ..
+        } = self.uniform;
+        let (element, within) = (
+            self.component / kind.components(),
+            self.component % kind.components(),
+        );
+        let element = if values.len() > kind.components() {
+            format!("[{element}]")
+        } else {
+            String::new()
+        };
         match (kind.columns, kind.rows) {
             (1, 1) => format!("{name}{element}"),
             (1, _) => format!("{name}{element}.{}", &"xyzw"[within..=within]),
@@ -87,7 +132,8 @@ impl Row<'_> {
             }
         };
         let mut setting = self.uniform.setting();
-        setting.values[self.component] = moved.clamp(*self.uniform.range.start(), *self.uniform.range.end());
+        setting.values[self.component] =
+            moved.clamp(*self.uniform.range.start(), *self.uniform.range.end());
         setting
     }
 }

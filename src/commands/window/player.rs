@@ -1,59 +1,53 @@
 //! What the window shows, and what the keys do to it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::clock::Clock;
-use super::inspector::Inspector;
+use super::inspector::{Inspector, Row};
+use super::live::Live;
 use super::panels::{self, Panels};
-use crate::color::Color;
-use crate::frame::Frame;
-use crate::geometry::Point;
+use crate::base::color::Color;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::Point;
 use crate::gl::Device;
 use crate::picture::PngFile;
+use crate::pipeline::{Effect, Screen, Target};
 use crate::platform::{Key, NamedKey};
-use crate::screen::Screen;
-use crate::shader::uniforms::{Applied, Setting};
-use crate::stage::{Layer, Options, Stage, Target};
-use crate::{scenes, terminal};
+use crate::scenes;
+use crate::system::terminal;
 
+/// Steps a second of the `.` key, for an animation that has no steps of its own.
 const FRAME_RATE: f64 = 60.0;
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 
 pub struct Player {
-    device: Device,
-    /// The target on the command line, which its textures and uniforms are meant for.
-    first_target: Target,
-    options: Options,
-    stage: Stage,
+    pub live: Live,
+    /// The effect on the command line, which the key 0 goes back to.
+    first_effect: Effect,
     clock: Clock,
-    /// The values that the arrow keys gave, by target and uniform.
-    changes: BTreeMap<String, BTreeMap<String, Setting>>,
-    /// Why a layer's last save did not load, by the layer's index.
-    errors: BTreeMap<usize, String>,
+    /// In canvas pixels, once it has moved over the window.
+    pointer: Option<Point>,
+    /// A message, and since when it has been shown.
     notice: Option<(String, Instant)>,
     inspector: Option<Inspector>,
     shows_keys: bool,
     shows_graph: bool,
+    /// Milliseconds from each of the last frames to the next.
     frame_times: VecDeque<f64>,
     last_frame: Option<Instant>,
 }
 
 impl Player {
-    pub fn new(device: &Device, target: Target, options: Options) -> Result<Player> {
-        let stage = Stage::load(device, &target, &options)?;
-        stage.report();
+    pub fn new(device: &Device, effect: Effect) -> Result<Player> {
         Ok(Player {
-            device: device.clone(),
-            first_target: target,
-            options,
-            stage,
+            live: Live::new(device, effect.clone())?,
+            first_effect: effect,
             clock: Clock::start(),
-            changes: BTreeMap::new(),
-            errors: BTreeMap::new(),
+            pointer: None,
             notice: None,
             inspector: None,
             shows_keys: false,
@@ -64,145 +58,160 @@ impl Player {
     }
 
     pub fn title(&self) -> String {
-        format!("{} - quadfx{}", self.stage.layers[0].target, if self.clock.is_running() { "" } else { " (paused)" })
+        let state = if self.clock.is_running() {
+            ""
+        } else {
+            " (paused)"
+        };
+        format!("{} - quadfx{state}", self.live.effect.target)
     }
 
-    pub fn frame(&self) -> Frame {
-        self.options.frame(self.clock.seconds())
+    pub fn frame(&self) -> FrameInputs {
+        let frame = self.live.pipeline.frame(self.clock.seconds());
+        FrameInputs {
+            mouse: self.pointer.unwrap_or(frame.mouse),
+            ..frame
+        }
     }
 
-    /// Whether the picture changes by itself.
+    /// Whether the window changes by itself.
     pub fn is_animating(&self) -> bool {
-        self.clock.is_running() || self.notice.as_ref().is_some_and(|(_, since)| since.elapsed() > NOTICE_TIME)
+        self.clock.is_running() || self.has_old_notice()
     }
 
-    pub fn point_at(&mut self, mouse: Point) {
-        self.options.mouse = Some(mouse);
+    fn has_old_notice(&self) -> bool {
+        self.notice
+            .as_ref()
+            .is_some_and(|(_, since)| since.elapsed() > NOTICE_TIME)
+    }
+
+    pub fn point_at(&mut self, pointer: Point) {
+        self.pointer = Some(pointer);
     }
 
     pub fn draw(&mut self, screen: &mut Screen) -> Result<()> {
-        let before = std::mem::replace(&mut self.last_frame, self.clock.is_running().then(Instant::now));
-        self.frame_times.extend(before.map(|before| before.elapsed().as_secs_f64() * 1000.0));
-        self.frame_times.drain(..self.frame_times.len().saturating_sub(panels::GRAPH_FRAMES));
-        self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
-
+        self.note_frame_time();
+        if self.has_old_notice() {
+            self.notice = None;
+        }
         let frame = self.frame();
-        screen.draw(&mut self.stage, &frame, None, |painter, stage, area| {
-            let mut panels = Panels { painter, area };
-            self.errors.values().for_each(|error| panels.text(error, panels::ERROR));
-            self.notice.iter().for_each(|(notice, _)| panels.text(notice, Color::WHITE));
-            if self.shows_keys {
-                panels.text(panels::KEYS, Color::WHITE);
-            }
-            if self.shows_graph {
-                panels.graph(&self.frame_times);
-            }
-            if let Some(inspector) = &self.inspector {
-                panels.text(&inspector.lines(stage, panels.free_lines()).join("\n"), Color::WHITE);
-            }
-        })
+        screen.draw(
+            &mut self.live.pipeline,
+            &frame,
+            None,
+            |painter, pipeline, area| {
+                let mut panels = Panels { painter, area };
+                if let Some(error) = &self.live.error {
+                    panels.text(error, panels::ERROR);
+                }
+                if let Some((notice, _)) = &self.notice {
+                    panels.text(notice, Color::WHITE);
+                }
+                if self.shows_keys {
+                    panels.text(panels::KEYS, Color::WHITE);
+                }
+                if self.shows_graph {
+                    panels.graph(&self.frame_times);
+                }
+                if let Some(inspector) = &self.inspector {
+                    let lines = inspector.lines(pipeline, panels.free_lines());
+                    panels.text(&lines.join("\n"), Color::WHITE);
+                }
+            },
+        )
+    }
+
+    fn note_frame_time(&mut self) {
+        if let Some(last_frame) = self.last_frame {
+            self.frame_times
+                .push_back(last_frame.elapsed().as_secs_f64() * 1000.0);
+        }
+        if self.frame_times.len() > panels::GRAPH_FRAMES {
+            self.frame_times.pop_front();
+        }
+        self.last_frame = self.clock.is_running().then(Instant::now);
     }
 
     pub fn press(&mut self, key: Key, shift: bool, repeat: bool) {
         let steps = if shift { 10.0 } else { 1.0 };
         match key {
-            Key::Character('.') => self.clock.step(1.0 / self.stage.layers[0].scene.step_rate.unwrap_or(FRAME_RATE)),
-            Key::Named(NamedKey::ArrowUp) => self.inspector.iter_mut().for_each(|list| list.select(&self.stage, -1)),
-            Key::Named(NamedKey::ArrowDown) => self.inspector.iter_mut().for_each(|list| list.select(&self.stage, 1)),
-            Key::Named(NamedKey::ArrowLeft) => self.change(Some(-steps)),
-            Key::Named(NamedKey::ArrowRight) => self.change(Some(steps)),
+            Key::Character('.') => self
+                .clock
+                .step(1.0 / self.live.pipeline.step_rate().unwrap_or(FRAME_RATE)),
+            Key::Named(NamedKey::ArrowUp) => self.select(-1),
+            Key::Named(NamedKey::ArrowDown) => self.select(1),
+            Key::Named(NamedKey::ArrowLeft) => self.nudge(-steps),
+            Key::Named(NamedKey::ArrowRight) => self.nudge(steps),
+            // The keys below act once, however long they are held.
             _ if repeat => {}
-            Key::Named(NamedKey::Backspace) => self.change(None),
+            Key::Named(NamedKey::Backspace) => self.undo(),
             Key::Named(NamedKey::Space) => self.clock.toggle(),
-            Key::Named(NamedKey::Tab) => self.inspector = self.inspector.is_none().then(Inspector::default),
-            Key::Named(NamedKey::F1) => self.shows_keys ^= true,
-            Key::Named(NamedKey::F3) => self.shows_graph ^= true,
-            Key::Named(NamedKey::F12) => {
-                let notice = self
-                    .save()
-                    .map_or_else(|error| format!("error: {error:#}"), |path| format!("saved {}", path.display()));
-                terminal::note(&notice);
-                self.notice = Some((notice, Instant::now()));
+            Key::Named(NamedKey::Tab) => {
+                self.inspector = self.inspector.is_none().then(Inspector::default)
             }
+            Key::Named(NamedKey::F1) => self.shows_keys = !self.shows_keys,
+            Key::Named(NamedKey::F3) => self.shows_graph = !self.shows_graph,
+            Key::Named(NamedKey::F12) => self.announce(self.save_canvas()),
             Key::Character('r') => self.clock.restart(),
-            Key::Character('0') => self.load(0, self.first_target.clone()),
-            Key::Character(digit @ '1'..='9') => {
-                scenes::ALL.get(digit as usize - '1' as usize).inspect(|scene| self.load(0, Target::Scene(scene)));
-            }
+            Key::Character('0') => self.live.show(self.first_effect.clone()),
+            Key::Character(digit @ '1'..='9') => self.pick_scene(digit as usize - '1' as usize),
             _ => {}
         }
     }
 
-    /// Moves the selected uniform, or with `None` takes its changes back.
-    fn change(&mut self, steps: Option<f64>) {
-        let Some(row) = self.inspector.as_ref().and_then(|inspector| inspector.row(&self.stage)) else { return };
-        let (index, setting) = (row.layer, row.nudged(steps.unwrap_or_default()));
-        let layer = &mut self.stage.layers[index];
-        let changes = self.changes.entry(layer.target.to_string()).or_default();
-        if steps.is_none() {
-            changes.remove(&setting.name);
-            self.reload(index);
-        } else if layer.uniforms.set(&setting).is_ok() {
-            changes.insert(setting.name.clone(), setting);
+    fn pick_scene(&mut self, index: usize) {
+        if let Some(scene) = scenes::ALL.get(index) {
+            self.live.show(Effect {
+                target: Target::Scene(scene),
+                is_stand_in: scene.name != self.first_effect.target.to_string(),
+                ..self.first_effect.clone()
+            });
         }
     }
 
-    /// Returns whether there were any.
-    pub fn reload_saved_files(&mut self) -> bool {
-        let is_saved =
-            |layer: &mut Layer| layer.stamps.iter_mut().fold(false, |is_saved, stamp| stamp.refresh() | is_saved);
-        let saved: Vec<usize> =
-            (0..self.stage.layers.len()).filter(|&index| is_saved(&mut self.stage.layers[index])).collect();
-        saved.iter().for_each(|&index| self.reload(index));
-        !saved.is_empty()
-    }
-
-    fn reload(&mut self, index: usize) {
-        self.load(index, self.stage.layers[index].target.clone());
-    }
-
-    /// Replaces a layer. If that fails, the old one stays and the error is shown.
-    fn load(&mut self, index: usize, target: Target) {
-        let (name, mut options) = (target.to_string(), self.options.clone());
-        if index == 0 && name != self.first_target.to_string() {
-            (options.textures, options.settings, options.defines) = Default::default();
-        }
-        let old = &self.stage.layers[index];
-        match Layer::load(&self.device, &target, &options, index > 0, Some(old)) {
-            Ok(mut layer) => {
-                // A change to a uniform that the new text has dropped or retyped is forgotten.
-                self.changes.entry(name.clone()).or_default().retain(|_, setting| {
-                    layer.uniforms.set(setting).is_ok_and(|applied| applied != Applied::Undeclared)
-                });
-                if matches!(target, Target::File(_)) || name == old.target.to_string() {
-                    terminal::note(&format!("reloaded {name}"));
-                }
-                let said = old.report();
-                layer.report().iter().filter(|line| !said.contains(line)).for_each(|line| terminal::note(line));
-                self.stage.layers[index] = layer;
-                self.errors.remove(&index);
-            }
-            Err(error) => {
-                terminal::note(&format!("error: {error:#}"));
-                self.errors.insert(index, format!("{error:#}"));
-            }
+    fn select(&mut self, rows_down: isize) {
+        if let Some(inspector) = &mut self.inspector {
+            inspector.select(&self.live.pipeline, rows_down);
         }
     }
 
-    fn save(&self) -> Result<PathBuf> {
-        let target = self.stage.layers[0].target.to_string();
+    fn selected_row(&self) -> Option<Row<'_>> {
+        self.inspector.as_ref()?.row(&self.live.pipeline)
+    }
+
+    fn nudge(&mut self, steps: f64) {
+        if let Some(row) = self.selected_row() {
+            let (pass, setting) = (row.pass, row.nudged(steps));
+            self.live.change(pass, setting);
+        }
+    }
+
+    fn undo(&mut self) {
+        if let Some(row) = self.selected_row() {
+            let (pass, name) = (row.pass, row.uniform.name.clone());
+            self.live.undo(pass, &name);
+        }
+    }
+
+    /// Says in the window and on the terminal which file was saved, or why none was.
+    fn announce(&mut self, saved: Result<PathBuf>) {
+        let notice = match saved {
+            Ok(path) => format!("saved {}", path.display()),
+            Err(error) => format!("error: {error:#}"),
+        };
+        terminal::note(&notice);
+        self.notice = Some((notice, Instant::now()));
+    }
+
+    fn save_canvas(&self) -> Result<PathBuf> {
+        let target = self.live.effect.target.to_string();
         let stem = Path::new(&target).file_stem().unwrap_or_default().display();
-        let mut names = (1..=u32::MAX).map(|number| PathBuf::from(format!("quadfx-{stem}-{number:03}.png")));
-        let path = names.find(|path| !path.exists()).context("every name is taken")?;
-        PngFile::create(&path)?.save(&self.stage.canvas().read()?)?;
+        let mut names =
+            (1..=u32::MAX).map(|number| PathBuf::from(format!("quadfx-{stem}-{number:03}.png")));
+        let path = names
+            .find(|path| !path.exists())
+            .context("every name is taken")?;
+        PngFile::create(&path)?.save(&self.live.pipeline.canvas().read()?)?;
         Ok(path)
-    }
-
-    pub fn print_changes(&self) -> Result<()> {
-        for (target, settings) in self.changes.iter().filter(|(_, settings)| !settings.is_empty()) {
-            terminal::note(&format!("changed in {target}:"));
-            terminal::result(&settings.values().map(Setting::option).collect::<Vec<_>>().join(" "))?;
-        }
-        Ok(())
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Dialect, Subject, VertexStage, scale_and_move};
-use crate::frame::Frame;
-use crate::geometry::{Size, YAxis};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Size, YAxis};
 use crate::shader::interface::{array_length, constants};
 use crate::shader::outline::{Outline, Storage};
 use crate::shader::rewrite::variable_name;
@@ -16,8 +16,13 @@ pub static GAMEMAKER: Dialect = Dialect {
     name: "gamemaker",
     title: "GameMaker",
     recognises: |shader| {
-        let has_varying = shader.globals(Storage::Varying).any(|varying| varying.name != "surfacePosition");
-        let has_name = shader.tokens.iter().any(|token| token.text.starts_with("gm_"));
+        let has_varying = shader
+            .globals(Storage::Varying)
+            .any(|varying| varying.name != "surfacePosition");
+        let has_name = shader
+            .tokens
+            .iter()
+            .any(|token| token.text.starts_with("gm_"));
         shader.function("main").is_some() && (has_varying || has_name)
     },
     prelude: include_str!("../../../glsl/prelude/gamemaker.glsl"),
@@ -36,14 +41,19 @@ pub static GAMEMAKER: Dialect = Dialect {
 
 /// Feeds the varyings of a fragment shader that came without its vertex shader, by their names.
 fn glue(shader: &Outline) -> String {
-    let inputs = shader.globals(Storage::Varying).chain(shader.globals(Storage::In));
-    let inputs: BTreeMap<_, _> = inputs.map(|input| (variable_name(input.name), input)).collect();
+    let inputs = shader
+        .globals(Storage::Varying)
+        .chain(shader.globals(Storage::In));
+    let inputs: BTreeMap<_, _> = inputs
+        .map(|input| (variable_name(input.name), input))
+        .collect();
     let (mut declare, mut fill, constants) = (String::new(), String::new(), constants(shader));
     for (name, input) in inputs {
         let kind = input.type_name;
         if input.array.is_some() {
             declare.extend(
-                array_length(shader, &constants, input).map(|length| format!(" varying {kind} {name}[{length}];")),
+                array_length(shader, &constants, input)
+                    .map(|length| format!(" varying {kind} {name}[{length}];")),
             );
             continue;
         }
@@ -60,10 +70,14 @@ fn glue(shader: &Outline) -> String {
     format!("#define QFX_DECLARE_VARYINGS{declare}\n#define QFX_FILL_VARYINGS{fill}\n")
 }
 
-fn uniform(name: &str, frame: &Frame, _: &[Size]) -> Option<Vec<f64>> {
+fn uniform(name: &str, frame: &FrameInputs, _: &[Size]) -> Option<Vec<f64>> {
     (name == "gm_Matrices").then(|| {
         let [width, height] = frame.resolution();
-        let scale = [2.0 / width, 2.0 / height, 1.0 / (2.0 * CAMERA_DISTANCE - 1.0)];
+        let scale = [
+            2.0 / width,
+            2.0 / height,
+            1.0 / (2.0 * CAMERA_DISTANCE - 1.0),
+        ];
         let view = scale_and_move([1.0; 3], [-width / 2.0, -height / 2.0, CAMERA_DISTANCE]);
         let projection = scale_and_move(scale, [0.0, 0.0, -scale[2]]);
         let world = scale_and_move([1.0; 3], [0.0; 3]);

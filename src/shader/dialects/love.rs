@@ -1,8 +1,8 @@
 //! LÖVE 0.10 and 11, drawing on a canvas.
 
 use super::{Dialect, Subject, VertexStage, scale_and_move};
-use crate::frame::Frame;
-use crate::geometry::{Size, YAxis};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Size, YAxis};
 use crate::shader::outline::Outline;
 use crate::shader::prelude::MARKER;
 
@@ -23,11 +23,21 @@ pub static LOVE: Dialect = Dialect {
 };
 
 fn stages(shader: &Outline) -> (bool, bool) {
-    let has_vertex = shader.function("position").is_some_and(|entry| entry.parameter_types == ["mat4", "vec4"]);
+    let has_vertex = shader
+        .function("position")
+        .is_some_and(|entry| entry.parameter_types == ["mat4", "vec4"]);
     // A Shadertoy shader may have a helper named `effect`, but not one that takes an image.
-    let takes_image = |name| shader.function(name).is_some_and(|entry| entry.parameter_types.contains(&"sampler2D"));
-    let has_plain_effect = shader.function("effect").is_some() && shader.function("mainImage").is_none();
-    (has_vertex, takes_image("effect") || takes_image("effects") || has_plain_effect)
+    let takes_image = |name| {
+        shader
+            .function(name)
+            .is_some_and(|entry| entry.parameter_types.contains(&"sampler2D"))
+    };
+    let has_plain_effect =
+        shader.function("effect").is_some() && shader.function("mainImage").is_none();
+    (
+        has_vertex,
+        takes_image("effect") || takes_image("effects") || has_plain_effect,
+    )
 }
 
 /// Tells the prelude which of the three entry points to call.
@@ -39,7 +49,7 @@ fn glue(shader: &Outline) -> String {
     }
 }
 
-fn uniform(name: &str, frame: &Frame, _: &[Size]) -> Option<Vec<f64>> {
+fn uniform(name: &str, frame: &FrameInputs, _: &[Size]) -> Option<Vec<f64>> {
     let [width, height] = frame.resolution();
     Some(match name {
         "love_ScreenSize" => vec![width, height, 1.0, 0.0],

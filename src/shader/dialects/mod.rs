@@ -10,12 +10,18 @@ pub use gamemaker::GAMEMAKER;
 use love::LOVE;
 
 use super::outline::Outline;
-use crate::frame::Frame;
-use crate::geometry::{Size, YAxis};
-use crate::terminal;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Size, YAxis};
+use crate::system::terminal;
 
 /// In the order that they are tried on a file.
-pub static ALL: [&Dialect; 5] = [&LOVE, &shadertoy::SHADERTOY, &unity::UNITY, &GAMEMAKER, &sandbox::SANDBOX];
+pub static ALL: [&Dialect; 5] = [
+    &LOVE,
+    &shadertoy::SHADERTOY,
+    &unity::UNITY,
+    &GAMEMAKER,
+    &sandbox::SANDBOX,
+];
 
 pub struct Dialect {
     /// For `--dialect`.
@@ -42,7 +48,7 @@ pub struct Dialect {
     pub repeats_textures: bool,
     pub floors_mouse: bool,
     /// The value of a built-in uniform, given the frame and the sizes of the textures.
-    pub(super) uniform: fn(&str, &Frame, &[Size]) -> Option<Vec<f64>>,
+    pub(super) uniform: fn(&str, &FrameInputs, &[Size]) -> Option<Vec<f64>>,
 }
 
 /// What a shader is drawn on.
@@ -87,8 +93,15 @@ impl Dialect {
     };
 
     pub fn named(name: &str) -> Result<&'static Dialect, String> {
-        let found = ALL.into_iter().find(|dialect| dialect.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| format!("unknown dialect; {}", terminal::suggest(name, ALL.map(|dialect| dialect.name))))
+        let found = ALL
+            .into_iter()
+            .find(|dialect| dialect.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            format!(
+                "unknown dialect; {}",
+                terminal::suggest(name, ALL.map(|dialect| dialect.name))
+            )
+        })
     }
 
     pub fn is_love(&self) -> bool {
@@ -96,13 +109,20 @@ impl Dialect {
     }
 
     /// The mouse in pixels, as the engine reports it.
-    pub fn mouse(&self, frame: &Frame) -> [f64; 2] {
-        frame.mouse_along(self.y_axis).map(|value| if self.floors_mouse { value.floor() } else { value })
+    pub fn mouse(&self, frame: &FrameInputs) -> [f64; 2] {
+        frame.mouse_along(self.y_axis).map(|value| {
+            if self.floors_mouse {
+                value.floor()
+            } else {
+                value
+            }
+        })
     }
 }
 
 pub(super) fn detect(outline: &Outline) -> Option<&'static Dialect> {
-    ALL.into_iter().find(|dialect| (dialect.recognises)(outline))
+    ALL.into_iter()
+        .find(|dialect| (dialect.recognises)(outline))
 }
 
 /// The name of the shader's language, if that is plainly not GLSL.
@@ -124,5 +144,17 @@ pub(super) fn foreign_language(outline: &Outline) -> Option<&'static str> {
 
 /// A matrix, column by column, that scales and then moves.
 fn scale_and_move([x, y, z]: [f64; 3], [right, down, away]: [f64; 3]) -> Vec<f64> {
-    [[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [0.0, 0.0, z, 0.0], [right, down, away, 1.0]].concat()
+    [
+        [x, 0.0, 0.0, 0.0],
+        [0.0, y, 0.0, 0.0],
+        [0.0, 0.0, z, 0.0],
+        [right, down, away, 1.0],
+    ]
+    .concat()
+}
+
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Dialect) -> bool {
+        self.name == other.name
+    }
 }

@@ -1,8 +1,8 @@
 //! GLSL Sandbox, and any other fragment shader that only has a `main`.
 
 use super::Dialect;
-use crate::frame::Frame;
-use crate::geometry::{Size, YAxis};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Size, YAxis};
 
 pub static SANDBOX: Dialect = Dialect {
     name: "sandbox",
@@ -17,7 +17,7 @@ pub static SANDBOX: Dialect = Dialect {
     ..Dialect::BARE
 };
 
-fn uniform(name: &str, frame: &Frame, _: &[Size]) -> Option<Vec<f64>> {
+fn uniform(name: &str, frame: &FrameInputs, _: &[Size]) -> Option<Vec<f64>> {
     let ([width, height], [x, y]) = (frame.resolution(), frame.mouse_along(YAxis::Up));
     Some(match name {
         "time" => vec![frame.time],

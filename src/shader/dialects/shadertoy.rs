@@ -1,8 +1,8 @@
 //! Shadertoy's image pass.
 
 use super::Dialect;
-use crate::frame::Frame;
-use crate::geometry::{Size, YAxis};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Size, YAxis};
 
 /// A frame depends on time alone, so frames are counted at a fixed rate.
 const FRAME_RATE: f64 = 60.0;
@@ -19,7 +19,7 @@ pub static SHADERTOY: Dialect = Dialect {
     ..Dialect::BARE
 };
 
-fn uniform(name: &str, frame: &Frame, textures: &[Size]) -> Option<Vec<f64>> {
+fn uniform(name: &str, frame: &FrameInputs, textures: &[Size]) -> Option<Vec<f64>> {
     let resolution = |size: &Size| [size.width.into(), size.height.into(), 1.0];
     Some(match name {
         "iResolution" => resolution(&frame.size).into(),

@@ -22,7 +22,9 @@ impl Summary {
         let worst_ms = *sorted.last()?;
         let count = sorted.len();
         // The number of samples below the true median is binomial, whatever their distribution.
-        let rank = (count as f64 / 2.0 - 0.98 * (count as f64).sqrt()).round().max(1.0) as usize;
+        let rank = (count as f64 / 2.0 - 0.98 * (count as f64).sqrt())
+            .round()
+            .max(1.0) as usize;
         Some(Summary {
             mean_ms: mean(&sorted),
             median_ms: percentile(&sorted, 50.0),
@@ -53,7 +55,10 @@ fn mean(samples: &[f64]) -> f64 {
 /// Interpolates between the two nearest of the samples, which must be sorted and not empty.
 pub fn percentile(sorted: &[f64], percent: f64) -> f64 {
     let position = (sorted.len() - 1) as f64 * percent / 100.0;
-    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    let (below, above) = (
+        sorted[position.floor() as usize],
+        sorted[position.ceil() as usize],
+    );
     below + (above - below) * position.fract()
 }
 

@@ -1,9 +1,9 @@
 //! What a frame is a function of.
 
-use crate::geometry::{Point, Size, YAxis};
+use crate::base::geometry::{Point, Size, YAxis};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Frame {
+pub struct FrameInputs {
     pub size: Size,
     /// Seconds.
     pub time: f64,
@@ -11,7 +11,7 @@ pub struct Frame {
     pub mouse: Point,
 }
 
-impl Frame {
+impl FrameInputs {
     /// How many whole steps have passed at `rate` steps a second.
     pub fn step(&self, rate: f64) -> f64 {
         // 4.1 * 30 is a hair under 123 in binary, and step 123 is meant.

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use tempfile::{Builder, TempPath};
 
-use crate::interrupt::Deferral;
+use crate::system::interrupt::Deferral;
 
 /// Reads UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
 pub fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
@@ -17,12 +17,17 @@ pub fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= limit, "{} is larger than the limit of {limit_mib} MiB", path.display());
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{} is larger than the limit of {limit_mib} MiB",
+        path.display()
+    );
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }
 
 /// A file under construction beside its destination. Dropping it leaves the destination alone.
@@ -38,12 +43,19 @@ impl Output {
     pub fn create(path: &Path) -> Result<Output> {
         let _deferral = Deferral::begin();
         let staged = stage(path).with_context(|| cannot_write(path))?;
-        Ok(Output { name: path.to_owned(), staged, _deferral })
+        Ok(Output {
+            name: path.to_owned(),
+            staged,
+            _deferral,
+        })
     }
 
     pub fn write(&self, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
         let write = || {
-            let path = self.staged.as_ref().map_or(self.name.as_path(), |(temporary, _)| temporary);
+            let path = self
+                .staged
+                .as_ref()
+                .map_or(self.name.as_path(), |(temporary, _)| temporary);
             let mut writer = BufWriter::new(File::options().write(true).open(path)?);
             fill(&mut writer)?;
             anyhow::Ok(writer.flush()?)
@@ -52,8 +64,13 @@ impl Output {
     }
 
     pub fn commit(self) -> Result<()> {
-        let Some((temporary, destination)) = self.staged else { return Ok(()) };
-        temporary.persist(destination).map_err(|failure| failure.error).with_context(|| cannot_write(&self.name))
+        let Some((temporary, destination)) = self.staged else {
+            return Ok(());
+        };
+        temporary
+            .persist(destination)
+            .map_err(|failure| failure.error)
+            .with_context(|| cannot_write(&self.name))
     }
 }
 
@@ -74,9 +91,16 @@ fn stage(path: &Path) -> Result<Option<(TempPath, PathBuf)>> {
     // Write through a symbolic link, not over it.
     let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = destination.parent().context("it has no folder")?;
-    ensure!(folder.is_dir(), "the folder {} does not exist; create it first", folder.display());
+    ensure!(
+        folder.is_dir(),
+        "the folder {} does not exist; create it first",
+        folder.display()
+    );
     let create = |path: &Path| -> io::Result<File> { File::create_new(path) };
-    let temporary = Builder::new().prefix(".quadfx-").make_in(folder, create)?.into_temp_path();
+    let temporary = Builder::new()
+        .prefix(".quadfx-")
+        .make_in(folder, create)?
+        .into_temp_path();
     if let Some(existing) = existing {
         fs::set_permissions(&temporary, existing.permissions())?;
     }
@@ -92,13 +116,17 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(path: &Path) -> Stamp {
-        let state = fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok(), file.created().ok()));
-        Stamp { path: path.to_owned(), state }
+        let state = fs::metadata(path)
+            .ok()
+            .map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+        Stamp {
+            path: path.to_owned(),
+            state,
+        }
     }
 
     /// Looks again, and tells whether the file has changed.
-    pub fn refresh(&mut self) -> bool {
-        let now = Stamp::of(&self.path);
-        std::mem::replace(self, now) != *self
+    pub fn is_outdated(&self) -> bool {
+        Stamp::of(&self.path) != *self
     }
 }

@@ -24,7 +24,10 @@ pub fn as_errors<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     EXPECTED.set(outer);
     result.unwrap_or_else(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let message = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(payload.downcast_ref::<&str>().copied());
         Err(anyhow!("{}", message.unwrap_or("a system library failed")))
     })
 }
@@ -33,7 +36,9 @@ pub fn as_errors<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 #[cfg(all(unix, not(target_os = "macos")))]
 pub fn report_lost_x_server() {
     extern "C" fn exit(_: *mut x11_dl::xlib::Display) -> std::ffi::c_int {
-        crate::terminal::note("error: the connection to the display was lost; start quadfx again");
+        crate::system::terminal::note(
+            "error: the connection to the display was lost; start quadfx again",
+        );
         signal_hook::low_level::exit(2)
     }
     if let Ok(xlib) = x11_dl::xlib::Xlib::open() {

@@ -36,7 +36,11 @@ impl Size {
     /// A rectangle of this size in the middle of `outer`. Odd sizes land on half pixels.
     pub fn centred_in(self, outer: Size) -> Rect {
         let (inner, outer) = (self.rect(), outer.rect());
-        Rect { x: (outer.width - inner.width) / 2.0, y: (outer.height - inner.height) / 2.0, ..inner }
+        Rect {
+            x: (outer.width - inner.width) / 2.0,
+            y: (outer.height - inner.height) / 2.0,
+            ..inner
+        }
     }
 }
 
@@ -56,10 +60,20 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Size, String> {
-        let side = |side: &str| side.trim().parse().ok().filter(|n| (1..=Size::MAX_SIDE).contains(n));
+        let side = |side: &str| {
+            side.trim()
+                .parse()
+                .ok()
+                .filter(|n| (1..=Size::MAX_SIDE).contains(n))
+        };
         text.split_once(['x', 'X', '×'])
             .and_then(|(width, height)| Some(Size::new(side(width)?, side(height)?)))
-            .ok_or_else(|| format!("expected a size such as 640x480, with sides from 1 to {}", Size::MAX_SIDE))
+            .ok_or_else(|| {
+                format!(
+                    "expected a size such as 640x480, with sides from 1 to {}",
+                    Size::MAX_SIDE
+                )
+            })
     }
 }
 
@@ -87,7 +101,12 @@ pub struct Rect {
 
 impl Rect {
     pub const fn new(x: f64, y: f64, width: f64, height: f64) -> Rect {
-        Rect { x, y, width, height }
+        Rect {
+            x,
+            y,
+            width,
+            height,
+        }
     }
 
     pub fn right(self) -> f64 {
@@ -104,8 +123,26 @@ impl Rect {
 
     pub fn intersection(self, other: Rect) -> Option<Rect> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let (right, bottom) = (
+            self.right().min(other.right()),
+            self.bottom().min(other.bottom()),
+        );
         (right > x && bottom > y).then(|| Rect::new(x, y, right - x, bottom - y))
+    }
+
+    /// The part that lies in `bounds`, which is empty if there is none.
+    pub fn within(self, bounds: Rect) -> Rect {
+        self.intersection(bounds)
+            .unwrap_or(Rect::new(0.0, 0.0, 0.0, 0.0))
+    }
+
+    /// This rectangle in units in which `whole` goes from 0 to 1 both ways.
+    pub fn as_fraction_of(self, whole: Rect) -> Rect {
+        let (x, y) = (
+            (self.x - whole.x) / whole.width,
+            (self.y - whole.y) / whole.height,
+        );
+        Rect::new(x, y, self.width / whole.width, self.height / whole.height)
     }
 
     pub fn starts_on_a_pixel(self) -> bool {
@@ -134,7 +171,11 @@ impl Region {
 
 impl fmt::Display for Region {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{},{},{},{}", self.x, self.y, self.width, self.height)
+        write!(
+            formatter,
+            "{},{},{},{}",
+            self.x, self.y, self.width, self.height
+        )
     }
 }
 
@@ -142,9 +183,15 @@ impl FromStr for Region {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Region, Self::Err> {
-        let numbers: Result<Vec<u32>, _> = text.split(',').map(|part| part.trim().parse()).collect();
+        let numbers: Result<Vec<u32>, _> =
+            text.split(',').map(|part| part.trim().parse()).collect();
         match numbers.as_deref() {
-            Ok(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Region { x, y, width, height }),
+            Ok(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Region {
+                x,
+                y,
+                width,
+                height,
+            }),
             _ => Err("expected X,Y,WIDTH,HEIGHT in whole pixels, such as 10,10,200,20"),
         }
     }
@@ -170,17 +217,30 @@ impl Letterbox {
         let (canvas, window) = (canvas.rect(), window.rect());
         let scale = (window.width / canvas.width).min(window.height / canvas.height);
         let (width, height) = (canvas.width * scale, canvas.height * scale);
-        let area = Rect::new((window.width - width) / 2.0, (window.height - height) / 2.0, width, height);
+        let area = Rect::new(
+            (window.width - width) / 2.0,
+            (window.height - height) / 2.0,
+            width,
+            height,
+        );
         Letterbox { scale, area }
     }
 
     /// The canvas position under a window position. Over the bars it is outside the canvas.
     pub fn to_canvas(self, point: Point) -> Point {
-        Point::new((point.x - self.area.x) / self.scale, (point.y - self.area.y) / self.scale)
+        Point::new(
+            (point.x - self.area.x) / self.scale,
+            (point.y - self.area.y) / self.scale,
+        )
     }
 
     pub fn to_window(self, rect: Rect) -> Rect {
         let Letterbox { scale, area } = self;
-        Rect::new(area.x + rect.x * scale, area.y + rect.y * scale, rect.width * scale, rect.height * scale)
+        Rect::new(
+            area.x + rect.x * scale,
+            area.y + rect.y * scale,
+            rect.width * scale,
+            rect.height * scale,
+        )
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 /// Prints a result. A reader that has left, such as `head`, is not an error.
 pub fn result(text: &str) -> Result<()> {
@@ -40,15 +41,27 @@ pub fn progress(label: &str, steps: usize) -> ProgressBar {
 
 /// Lines up rows of cells: the first `text_columns` on the left, the rest on the right.
 pub fn table(rows: &[Vec<String>], text_columns: usize) -> String {
-    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            if column < text_columns { format!("{cell:width$}") } else { format!("{cell:>width$}") }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+    let column_width = |column| {
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell: &String| cell.width()).max()
     };
-    rows.iter().map(line).collect()
+    let widths: Vec<usize> = (0..).map_while(column_width).collect();
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (column, (cell, width)) in row.iter().zip(&widths).enumerate() {
+            // `format!` pads by characters, and a Japanese one takes two columns.
+            let padding = " ".repeat(width - cell.width());
+            if column < text_columns {
+                line += &format!("{cell}{padding}  ");
+            } else {
+                line += &format!("{padding}{cell}  ");
+            }
+        }
+        text += line.trim_end();
+        text.push('\n');
+    }
+    text
 }
 
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
@@ -57,7 +70,10 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
     known.sort_unstable();
     known.dedup();
     let likeness = |name: &str| strsim::jaro(&unknown.to_lowercase(), &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match known
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    {
         Some(nearest) if likeness(nearest) > 0.7 => format!("did you mean `{nearest}`?"),
         Some(_) => format!("there are: {}", known[..known.len().min(20)].join(", ")),
         None => "there are none".to_owned(),

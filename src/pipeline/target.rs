@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use crate::scenes::{self, Scene};
-use crate::terminal;
+use crate::shader::Source;
+use crate::system::terminal;
 
 #[derive(Clone)]
 pub enum Target {
@@ -24,9 +25,20 @@ impl Target {
         let (name, path) = (text.to_string_lossy().into_owned(), PathBuf::from(text));
         if !path.exists() && !name.contains(['.', '/', '\\']) {
             let known = scenes::ALL.iter().map(|scene| scene.name);
-            bail!("there is no scene or file named `{name}`; {}", terminal::suggest(&name, known));
+            bail!(
+                "there is no scene or file named `{name}`; {}",
+                terminal::suggest(&name, known)
+            );
         }
         Ok(Target::File(path))
+    }
+
+    /// The files that it may be read from, whether they exist or not.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Target::Scene(_) => Vec::new(),
+            Target::File(path) => Source::paths(path),
+        }
     }
 }
 

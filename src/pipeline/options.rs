@@ -7,13 +7,14 @@ use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::Target;
-use crate::frame::Frame;
-use crate::geometry::{Point, Size};
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Point, Size};
 use crate::gl::{Filter, Wrap};
 use crate::shader::Define;
 use crate::shader::dialects::Dialect;
 use crate::shader::scanner::is_identifier;
-use crate::shader::uniforms::{Setting, parse_finite, root};
+use crate::shader::setting::{Setting, parse_finite};
+use crate::shader::uniforms::root;
 
 /// Over thirty years. Beyond it a frame's step would be lost in rounding.
 const LATEST_TIME: f64 = 1e9;
@@ -68,26 +69,52 @@ pub struct Options {
 
 impl Options {
     /// The frame that comes `seconds` after `--time`.
-    pub fn frame(&self, seconds: f64) -> Frame {
-        Frame { size: self.size, time: self.time + seconds, mouse: self.mouse.unwrap_or(self.size.rect().centre()) }
+    pub fn frame(&self, seconds: f64) -> FrameInputs {
+        FrameInputs {
+            size: self.size,
+            time: self.time + seconds,
+            mouse: self.mouse.unwrap_or(self.size.rect().centre()),
+        }
     }
 
     /// The options that change a frame's work, as a command line would give them.
     pub fn describe(&self) -> Vec<String> {
-        let choice = |option: &str, value: Option<PossibleValue>| Some(format!("{option} {}", value?.get_name()));
-        let mut words = vec![format!("--size {}", self.size), format!("--time {}", self.time)];
+        let choice = |option: &str, value: Option<PossibleValue>| {
+            Some(format!("{option} {}", value?.get_name()))
+        };
+        let mut words = vec![
+            format!("--size {}", self.size),
+            format!("--time {}", self.time),
+        ];
         words.extend(self.mouse.map(|Point { x, y }| format!("--mouse {x},{y}")));
-        words.extend(self.textures.iter().map(|TextureOption { name, path, .. }| match name {
-            Some(name) => format!("--texture {name}={}", path.display()),
-            None => format!("--texture {}", path.display()),
-        }));
+        words.extend(
+            self.textures
+                .iter()
+                .map(|TextureOption { name, path, .. }| match name {
+                    Some(name) => format!("--texture {name}={}", path.display()),
+                    None => format!("--texture {}", path.display()),
+                }),
+        );
         words.extend(self.settings.iter().map(Setting::option));
-        words.extend(self.defines.iter().map(|Define { name, value }| format!("-D {name}={value}")));
+        words.extend(
+            self.defines
+                .iter()
+                .map(|Define { name, value }| format!("-D {name}={value}")),
+        );
         words.extend(self.posts.iter().map(|post| format!("--post {post}")));
         words.extend(self.no_text.then(|| "--no-text".into()));
-        words.extend(choice("--filter", self.filter.and_then(|filter| filter.to_possible_value())));
-        words.extend(choice("--wrap", self.wrap.and_then(|wrap| wrap.to_possible_value())));
-        words.extend(self.dialect.map(|dialect| format!("--dialect {}", dialect.name)));
+        words.extend(choice(
+            "--filter",
+            self.filter.and_then(|filter| filter.to_possible_value()),
+        ));
+        words.extend(choice(
+            "--wrap",
+            self.wrap.and_then(|wrap| wrap.to_possible_value()),
+        ));
+        words.extend(
+            self.dialect
+                .map(|dialect| format!("--dialect {}", dialect.name)),
+        );
         words
     }
 
@@ -100,11 +127,18 @@ impl Options {
 
 pub fn parse_time(text: &str) -> Result<f64, String> {
     let time = parse_finite(text)?;
-    if time.abs() <= LATEST_TIME { Ok(time) } else { Err(format!("the limit is {LATEST_TIME} seconds")) }
+    if time.abs() <= LATEST_TIME {
+        Ok(time)
+    } else {
+        Err(format!("the limit is {LATEST_TIME} seconds"))
+    }
 }
 
 fn parse_point(text: &str) -> Result<Point, String> {
-    let (x, y) = text.split_once(',').filter(|(_, y)| !y.contains(',')).ok_or("expected two numbers, as in 320,240")?;
+    let (x, y) = text
+        .split_once(',')
+        .filter(|(_, y)| !y.contains(','))
+        .ok_or("expected two numbers, as in 320,240")?;
     Ok(Point::new(parse_finite(x)?, parse_finite(y)?))
 }
 
@@ -121,8 +155,16 @@ impl TextureOption {
     fn parse(text: OsString) -> TextureOption {
         let named = text.to_str().and_then(|text| text.split_once('='));
         match named.filter(|(name, _)| is_identifier(root(name)) && !Path::new(&text).exists()) {
-            Some((name, path)) => TextureOption { name: Some(name.into()), path: path.into(), bundled: None },
-            None => TextureOption { name: None, path: text.into(), bundled: None },
+            Some((name, path)) => TextureOption {
+                name: Some(name.into()),
+                path: path.into(),
+                bundled: None,
+            },
+            None => TextureOption {
+                name: None,
+                path: text.into(),
+                bundled: None,
+            },
         }
     }
 }

@@ -1,17 +1,17 @@
-//! Puts a stage's frame on show. The window and the benchmark both go through here.
+//! Puts a pipeline's frame on show. The window and the benchmark both go through here.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::color::Color;
-use crate::font;
-use crate::frame::Frame;
-use crate::geometry::{Letterbox, Point, Rect, Size, YAxis};
+use super::Pipeline;
+use crate::base::color::Color;
+use crate::base::frame::FrameInputs;
+use crate::base::geometry::{Letterbox, Point, Rect, Size, YAxis};
 use crate::gl::{Device, Framebuffer, Sampling, Timer};
 use crate::painter::{Call, Material, Painter, Renderer, Surface};
+use crate::picture::font;
 use crate::platform::Window;
-use crate::stage::Stage;
 
 /// Where the planet article prints it.
 const FPS_AT: Point = Point::new(10.0, 10.0);
@@ -30,8 +30,16 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(device: &Device, display: Display, shows_fps: bool) -> Result<Screen> {
-        let fps = shows_fps.then(|| FpsCounter { since: Instant::now(), frames: 0, rate: 0 });
-        Ok(Screen { display, renderer: Renderer::new(device)?, fps })
+        let fps = shows_fps.then(|| FpsCounter {
+            since: Instant::now(),
+            frames: 0,
+            rate: 0,
+        });
+        Ok(Screen {
+            display,
+            renderer: Renderer::new(device)?,
+            fps,
+        })
     }
 
     pub fn offscreen(device: &Device, size: Size, shows_fps: bool) -> Result<Screen> {
@@ -52,38 +60,52 @@ impl Screen {
     /// gets two measurements, the scene's and the rest's.
     pub fn draw(
         &mut self,
-        stage: &mut Stage,
-        frame: &Frame,
+        pipeline: &mut Pipeline,
+        frame: &FrameInputs,
         mut timer: Option<&mut Timer>,
-        overlay: impl FnOnce(&mut Painter, &Stage, Rect),
+        overlay: impl FnOnce(&mut Painter, &Pipeline, Rect),
     ) -> Result<()> {
         let mut measure = |work: &mut dyn FnMut() -> Result<()>| match &mut timer {
             Some(timer) => timer.measure(work),
             None => work(),
         };
         let renderer = &self.renderer;
-        measure(&mut || stage.draw(renderer, frame))?;
+        measure(&mut || pipeline.draw(renderer, frame))?;
 
         let (surface, zoom, has_alpha) = match &self.display {
             Display::Window(window) => {
                 let surface = Surface::window(window.size(), window.is_multisampled);
-                (surface, window.scale_factor().round().max(1.0), window.has_alpha)
+                (
+                    surface,
+                    window.scale_factor().round().max(1.0),
+                    window.has_alpha,
+                )
             }
             Display::Offscreen(framebuffer) => (Surface::of(framebuffer), 1.0, false),
         };
         let mut painter = Painter::default();
-        let fps = self.fps.as_mut().map(|counter| format!("FPS: {}", counter.count()));
-        let at = clear_of_text(stage, Letterbox::new(frame.size, surface.size), zoom);
-        fps.inspect(|text| painter.print(text, at, Color::WHITE));
+        let fps = self
+            .fps
+            .as_mut()
+            .map(|counter| format!("FPS: {}", counter.count()));
+        let at = clear_of_text(pipeline, Letterbox::new(frame.size, surface.size), zoom);
+        if let Some(text) = fps {
+            painter.print(&text, at, Color::WHITE);
+        }
         let (window, top) = (surface.size.rect(), at.y + f64::from(font::LINE_HEIGHT));
         overlay(
             &mut painter,
-            stage,
-            Rect::new(at.x, top, window.width / zoom - 2.0 * at.x, window.height / zoom - top - at.x),
+            pipeline,
+            Rect::new(
+                at.x,
+                top,
+                window.width / zoom - 2.0 * at.x,
+                window.height / zoom - top - at.x,
+            ),
         );
 
         measure(&mut || {
-            renderer.present(stage.canvas(), surface)?;
+            renderer.present(pipeline.canvas(), surface)?;
             renderer.play(&painter.calls, surface.zoomed(zoom), &Material::default())?;
             if has_alpha {
                 renderer.device().make_opaque();
@@ -101,14 +123,22 @@ impl Screen {
 }
 
 /// Where the FPS text goes: below any of the scene's own text that it would cover.
-fn clear_of_text(stage: &Stage, letterbox: Letterbox, zoom: f64) -> Point {
-    let own = font::bounds("FPS: 0000", FPS_AT);
-    let own = Rect::new(own.x * zoom, own.y * zoom, own.width * zoom, own.height * zoom);
-    let covered = stage.layers[0].calls.iter().filter_map(|call| match call {
+fn clear_of_text(pipeline: &Pipeline, letterbox: Letterbox, zoom: f64) -> Point {
+    let Rect {
+        x,
+        y,
+        width,
+        height,
+    } = font::bounds("FPS: 0000", FPS_AT);
+    let fps_area = Rect::new(x * zoom, y * zoom, width * zoom, height * zoom);
+    let calls = pipeline.passes.iter().flat_map(|pass| &pass.calls);
+    let covered = calls.filter_map(|call| match call {
         Call::Text { text, at, .. } => Some(letterbox.to_window(font::bounds(text, *at))),
         _ => None,
     });
-    let below = covered.filter(|text| text.intersection(own).is_some()).map(|text| (text.bottom() / zoom).ceil());
+    let below = covered
+        .filter(|text| text.intersection(fps_area).is_some())
+        .map(|text| (text.bottom() / zoom).ceil());
     Point::new(FPS_AT.x, below.fold(FPS_AT.y, f64::max))
 }
 
@@ -125,7 +155,11 @@ impl FpsCounter {
         let elapsed = self.since.elapsed();
         if elapsed >= Duration::from_secs(1) {
             let rate = (f64::from(self.frames) / elapsed.as_secs_f64()).round() as u32;
-            *self = FpsCounter { since: Instant::now(), frames: 0, rate };
+            *self = FpsCounter {
+                since: Instant::now(),
+                frames: 0,
+                rate,
+            };
         }
         self.rate
     }

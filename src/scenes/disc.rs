@@ -1,6 +1,7 @@
 //! Cuts an area into strips round a disc, so that a draw can leave out what will not show.
 
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::painter::{Coverage, Patch};
 
 const STRIP_HEIGHT: f64 = 8.0;
 /// Rasterisers shade blocks of 2x2 or 4x4 pixels; a block that two strips share is shaded twice.
@@ -27,7 +28,29 @@ pub struct Zones {
 
 impl Disc {
     pub fn inscribed_in(rect: Rect) -> Disc {
-        Disc { centre: rect.centre(), radius_x: rect.width / 2.0, radius_y: rect.height / 2.0, feather: 0.0 }
+        Disc {
+            centre: rect.centre(),
+            radius_x: rect.width / 2.0,
+            radius_y: rect.height / 2.0,
+            feather: 0.0,
+        }
+    }
+
+    /// The parts of an image in `area` that lie on the disc, for a shader that shows nothing beyond
+    /// it and keeps the image's alpha inside it.
+    pub fn only_inside(self, area: Rect, is_image_opaque: bool) -> Coverage {
+        let Zones { inside, rim, .. } = self.zones(area);
+        Coverage::Patches(
+            patches(inside, is_image_opaque)
+                .chain(patches(rim, false))
+                .collect(),
+        )
+    }
+
+    /// The parts of an image in `area` that still show once the disc is drawn over it.
+    pub fn only_outside(self, area: Rect, is_image_opaque: bool) -> Coverage {
+        let Zones { outside, rim, .. } = self.zones(area);
+        Coverage::Patches(patches([outside, rim].concat(), is_image_opaque).collect())
     }
 
     pub fn zones(self, area: Rect) -> Zones {
@@ -38,20 +61,38 @@ impl Disc {
         while top < area.bottom() {
             let (above, below) = (self.centre.y - top, top + STRIP_HEIGHT - self.centre.y);
             let (nearest, farthest) = ((-above).max(-below).max(0.0), above.max(below));
-            let snap = |x: f64, round: fn(f64) -> f64| (round(x / BLOCK) * BLOCK).clamp(area.x, area.right());
+            let snap = |x: f64, round: fn(f64) -> f64| {
+                (round(x / BLOCK) * BLOCK).clamp(area.x, area.right())
+            };
             let outer = self.half_width(self.feather + margin, nearest);
             let inner = self.half_width(-margin, farthest);
             let (left, right) = match outer {
-                Some(half) => (snap(self.centre.x - half, f64::floor), snap(self.centre.x + half, f64::ceil)),
+                Some(half) => (
+                    snap(self.centre.x - half, f64::floor),
+                    snap(self.centre.x + half, f64::ceil),
+                ),
                 None => (area.right(), area.right()),
             };
             let (solid_left, solid_right) = inner
-                .map(|half| (snap(self.centre.x - half, f64::ceil), snap(self.centre.x + half, f64::floor)))
+                .map(|half| {
+                    (
+                        snap(self.centre.x - half, f64::ceil),
+                        snap(self.centre.x + half, f64::floor),
+                    )
+                })
                 .filter(|(from, to)| from < to)
                 .unwrap_or((right, right));
-            let strip = |from: f64, to: f64| Rect::new(from, top, to - from, STRIP_HEIGHT).intersection(area);
-            add(&mut zones.outside, [strip(area.x, left), strip(right, area.right())]);
-            add(&mut zones.rim, [strip(left, solid_left), strip(solid_right, right)]);
+            let strip = |from: f64, to: f64| {
+                Rect::new(from, top, to - from, STRIP_HEIGHT).intersection(area)
+            };
+            add(
+                &mut zones.outside,
+                [strip(area.x, left), strip(right, area.right())],
+            );
+            add(
+                &mut zones.rim,
+                [strip(left, solid_left), strip(solid_right, right)],
+            );
             add(&mut zones.inside, [strip(solid_left, solid_right), None]);
             top += STRIP_HEIGHT;
         }
@@ -68,10 +109,16 @@ impl Disc {
 /// Adds one row's strips. Each quad has a cost, so one that continues the strip above joins it.
 fn add(zone: &mut Vec<Rect>, strips: [Option<Rect>; 2]) {
     for strip in strips.into_iter().flatten() {
-        let continues = |above: &&mut Rect| (above.x, above.width, above.bottom()) == (strip.x, strip.width, strip.y);
+        let continues = |above: &&mut Rect| {
+            (above.x, above.width, above.bottom()) == (strip.x, strip.width, strip.y)
+        };
         match zone.iter_mut().rev().take(4).find(continues) {
             Some(above) => above.height += strip.height,
             None => zone.push(strip),
         }
     }
+}
+
+fn patches(areas: Vec<Rect>, is_opaque: bool) -> impl Iterator<Item = Patch> {
+    areas.into_iter().map(move |area| Patch { area, is_opaque })
 }

@@ -1,0 +1,134 @@
+//! The pipeline on show, kept up with its files and with the values that the user changes.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::gl::Device;
+use crate::pipeline::{Effect, Pipeline, Target};
+use crate::shader::setting::Setting;
+use crate::shader::uniforms::Applied;
+use crate::system::files::Stamp;
+use crate::system::terminal;
+
+pub struct Live {
+    device: Device,
+    /// What the user asked for, which the pipeline shows unless it failed to load.
+    pub effect: Effect,
+    /// The last one that loaded.
+    pub pipeline: Pipeline,
+    /// Why the last attempt to load failed.
+    pub error: Option<String>,
+    /// The effect's files, as they were just before they were read.
+    stamps: Vec<Stamp>,
+    /// The values that the arrow keys gave, by a pass's number and target, then by uniform.
+    changes: BTreeMap<(usize, String), BTreeMap<String, Setting>>,
+}
+
+impl Live {
+    pub fn new(device: &Device, effect: Effect) -> Result<Live> {
+        let stamps = stamp_files(&effect);
+        let pipeline = Pipeline::load(device, &effect)?;
+        pipeline.print_report();
+        Ok(Live {
+            device: device.clone(),
+            effect,
+            pipeline,
+            error: None,
+            stamps,
+            changes: BTreeMap::new(),
+        })
+    }
+
+    /// Returns whether a file had changed.
+    pub fn reload_if_saved(&mut self) -> bool {
+        let saved = self.stamps.iter().find(|stamp| stamp.is_outdated());
+        let Some(name) = saved.map(|stamp| stamp.path.display().to_string()) else {
+            return false;
+        };
+        self.reload();
+        if self.error.is_none() {
+            terminal::note(&format!("reloaded {name}"));
+        }
+        true
+    }
+
+    pub fn show(&mut self, effect: Effect) {
+        self.effect = effect;
+        self.reload();
+    }
+
+    /// If this fails, the old pipeline stays and the error is shown over it.
+    fn reload(&mut self) {
+        self.stamps = stamp_files(&self.effect);
+        match Pipeline::reload(&self.device, &self.effect, Some(&self.pipeline)) {
+            Ok(pipeline) => self.adopt(pipeline),
+            Err(error) => {
+                terminal::note(&format!("error: {error:#}"));
+                self.error = Some(format!("{error:#}"));
+            }
+        }
+    }
+
+    fn adopt(&mut self, mut pipeline: Pipeline) {
+        for (number, pass) in pipeline.passes.iter_mut().enumerate() {
+            // A change to a uniform that the new text has dropped or retyped is forgotten.
+            self.changes_in(number, &pass.target).retain(|_, setting| {
+                pass.uniforms
+                    .set(setting)
+                    .is_ok_and(|applied| applied != Applied::Undeclared)
+            });
+        }
+        let already_said = self.pipeline.report();
+        for line in pipeline.report() {
+            if !already_said.contains(&line) {
+                terminal::note(&line);
+            }
+        }
+        self.pipeline = pipeline;
+        self.error = None;
+    }
+
+    /// Gives a uniform of one pass a new value, if it can take it.
+    pub fn change(&mut self, pass_number: usize, setting: Setting) {
+        let pass = &mut self.pipeline.passes[pass_number];
+        if pass.uniforms.set(&setting).is_ok() {
+            let target = pass.target.clone();
+            self.changes_in(pass_number, &target)
+                .insert(setting.name.clone(), setting);
+        }
+    }
+
+    /// Takes back the changes to a uniform of one pass.
+    pub fn undo(&mut self, pass_number: usize, name: &str) {
+        let target = self.pipeline.passes[pass_number].target.clone();
+        self.changes_in(pass_number, &target).remove(name);
+        self.reload();
+    }
+
+    fn changes_in(
+        &mut self,
+        pass_number: usize,
+        target: &Target,
+    ) -> &mut BTreeMap<String, Setting> {
+        self.changes
+            .entry((pass_number, target.to_string()))
+            .or_default()
+    }
+
+    /// Prints the changes as options, ready to paste.
+    pub fn print_changes(&self) -> Result<()> {
+        for ((_, target), settings) in &self.changes {
+            if !settings.is_empty() {
+                let options: Vec<String> = settings.values().map(Setting::option).collect();
+                terminal::note(&format!("changed in {target}:"));
+                terminal::result(&options.join(" "))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn stamp_files(effect: &Effect) -> Vec<Stamp> {
+    effect.files().iter().map(|path| Stamp::of(path)).collect()
+}

@@ -1,0 +1,216 @@
+//! Decides what each of a shader's samplers reads, and loads the images.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::effect::Plan;
+use crate::gl::{Device, Program, Sampling, Texture, Wrap};
+use crate::picture::{self, Picture};
+use crate::scenes::{Scene, file};
+use crate::shader::dialects::{Dialect, Subject};
+use crate::shader::interface::Interface;
+use crate::shader::uniforms::root;
+use crate::system::files::Stamp;
+
+/// Where an image comes from.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Origin {
+    Bundled(&'static [u8]),
+    File(Stamp),
+    White,
+}
+
+impl Origin {
+    pub fn picture(&self, max_side: u32) -> Result<Picture> {
+        match self {
+            Origin::Bundled(png) => {
+                picture::decode(png, max_side).context("cannot use a bundled image")
+            }
+            Origin::File(stamp) => picture::load(&stamp.path, max_side),
+            Origin::White => Ok(Picture::from_pixel(1, 1, image::Rgba([255; 4]))),
+        }
+    }
+}
+
+/// What a sampler reads.
+pub enum Feed {
+    Image {
+        origin: Origin,
+        texture: Rc<Texture>,
+    },
+    /// What the pass before this one drew.
+    CanvasBelow,
+    /// What this pass drew in the frame before.
+    FrameBefore,
+}
+
+/// A sampler, or one of a scene's images, and what it reads. A pass's first binding is the image
+/// that it draws, and each binding's index is its texture unit.
+pub struct Binding {
+    /// Empty if the shader has no sampler at all.
+    pub name: String,
+    /// Whether the shader can see it.
+    pub is_read: bool,
+    /// The indices of the `--texture` options that are meant for it. The last one counts.
+    pub given: Vec<usize>,
+    pub sampling: Sampling,
+    pub feed: Feed,
+}
+
+/// All that decides a pass's bindings.
+pub struct Binder<'a> {
+    pub device: &'a Device,
+    pub plan: Plan<'a>,
+    pub scene: &'a Scene,
+    pub dialect: &'a Dialect,
+    pub interface: &'a Interface,
+    pub program: &'a Program,
+}
+
+impl Binder<'_> {
+    /// There is always a first binding. Images that have not changed are taken from `previous`.
+    pub fn bind_all(&self, previous: &[Binding]) -> Result<Vec<Binding>> {
+        let names = self.names();
+        let limit = self.device.capabilities().texture_units;
+        ensure!(
+            names.len() <= limit,
+            "the shader has {} samplers, and this driver's limit is {limit}",
+            names.len()
+        );
+
+        let unnamed = self
+            .plan
+            .textures()
+            .filter(|(_, option)| option.name.is_none());
+        let mut unnamed = unnamed.map(|(index, _)| index);
+        let mut bindings = Vec::new();
+        for (unit, name) in names.into_iter().enumerate() {
+            let mut binding = Binding {
+                is_read: self.is_read(unit, &name),
+                given: Vec::new(),
+                sampling: self.sampling(),
+                feed: Feed::CanvasBelow,
+                name,
+            };
+            if self.dialect.feedback_sampler == Some(&binding.name) {
+                (binding.feed, binding.sampling) = (Feed::FrameBefore, Sampling::NEAREST);
+            } else if !(self.plan.is_post() && unit == 0) {
+                binding.given = self.options_that_name(unit, &binding.name);
+                if binding.given.is_empty() && !binding.name.is_empty() {
+                    binding.given.extend(unnamed.next());
+                }
+                let origin = self.origin(unit, &binding);
+                let texture =
+                    self.texture(&origin, binding.sampling, previous.iter().chain(&bindings))?;
+                binding.feed = Feed::Image { origin, texture };
+            }
+            bindings.push(binding);
+        }
+        Ok(bindings)
+    }
+
+    /// The scene's images, or else the dialect's samplers and then those that the shader declares.
+    fn names(&self) -> Vec<String> {
+        if !self.scene.images.is_empty() {
+            return self
+                .scene
+                .images
+                .iter()
+                .map(|image| image.name.into())
+                .collect();
+        }
+        let declared = self
+            .interface
+            .uniforms
+            .iter()
+            .filter(|uniform| uniform.type_name == "sampler2D" && !uniform.is_array);
+        // Elements of arrays and members of structs are known only from the driver.
+        let elements = self
+            .program
+            .samplers()
+            .filter(|name| self.interface.find(root(name)).is_some());
+        let all = self.dialect.samplers.iter().copied();
+        let all = all
+            .chain(declared.map(|uniform| uniform.name.as_str()))
+            .chain(elements);
+        let mut seen = HashSet::new();
+        let (mut names, feedback): (Vec<&str>, Vec<&str>) = all
+            .filter(|name| seen.insert(*name))
+            .partition(|name| self.dialect.feedback_sampler != Some(name));
+        if names.is_empty() {
+            names.push("");
+        }
+        names
+            .into_iter()
+            .chain(feedback)
+            .map(String::from)
+            .collect()
+    }
+
+    fn is_read(&self, unit: usize, name: &str) -> bool {
+        let is_sprite = unit == 0 && self.dialect.subject == Subject::Sprite;
+        is_sprite
+            || !self.scene.images.is_empty()
+            || self.program.samplers().any(|sampler| sampler == name)
+    }
+
+    fn sampling(&self) -> Sampling {
+        let default_wrap = if self.dialect.repeats_textures {
+            Wrap::Repeat
+        } else {
+            Wrap::Clamp
+        };
+        let options = self.plan.options;
+        Sampling {
+            filter: options.filter.unwrap_or(self.scene.filter),
+            wrap: options.wrap.unwrap_or(default_wrap),
+        }
+    }
+
+    /// A scene's first image also answers to its dialect's name for it, such as `MainTex`.
+    fn options_that_name(&self, unit: usize, name: &str) -> Vec<usize> {
+        let answers_to = |given: &str| {
+            given == name || (unit == 0 && self.dialect.samplers.first() == Some(&given))
+        };
+        let named = self
+            .plan
+            .textures()
+            .filter(|(_, option)| option.name.as_deref().is_some_and(answers_to));
+        named.map(|(index, _)| index).collect()
+    }
+
+    fn origin(&self, unit: usize, binding: &Binding) -> Origin {
+        if let Some(&index) = binding.given.last() {
+            let option = &self.plan.options.textures[index];
+            return option
+                .bundled
+                .map_or_else(|| Origin::File(Stamp::of(&option.path)), Origin::Bundled);
+        }
+        match self.scene.images.get(unit) {
+            Some(image) => Origin::Bundled(image.png),
+            None if !binding.is_read || (unit > 0 && self.dialect.blank_samplers) => Origin::White,
+            None => Origin::Bundled(file::PICTURE),
+        }
+    }
+
+    /// Loads an image, unless one of the `loaded` bindings already has it.
+    fn texture<'a>(
+        &self,
+        wanted: &Origin,
+        sampling: Sampling,
+        loaded: impl Iterator<Item = &'a Binding>,
+    ) -> Result<Rc<Texture>> {
+        let y_axis = self.dialect.y_axis;
+        for binding in loaded {
+            if let Feed::Image { origin, texture } = &binding.feed
+                && (origin, binding.sampling, texture.y_axis()) == (wanted, sampling, y_axis)
+            {
+                return Ok(texture.clone());
+            }
+        }
+        let picture = wanted.picture(self.device.capabilities().max_side)?;
+        Texture::from_picture(self.device, picture, y_axis, sampling).map(Rc::new)
+    }
+}

@@ -1,0 +1,116 @@
+//! The one path from a target and its options to a finished canvas, and from there to the screen.
+
+mod bindings;
+mod effect;
+mod options;
+mod pass;
+mod screen;
+mod target;
+mod unused_options;
+
+pub use bindings::Feed;
+pub use effect::Effect;
+pub use options::{Options, TextureOption, parse_time};
+pub use pass::Pass;
+pub use screen::{Display, Screen};
+pub use target::Target;
+
+use anyhow::Result;
+
+use crate::base::frame::FrameInputs;
+use crate::gl::{Device, Framebuffer};
+use crate::painter::Renderer;
+use crate::picture::Picture;
+use crate::system::terminal;
+
+/// An effect, ready to draw.
+pub struct Pipeline {
+    pub effect: Effect,
+    /// In the order of drawing, each over the canvas of the one before. There is at least one.
+    pub passes: Vec<Pass>,
+}
+
+impl Pipeline {
+    /// Fails on an option that no pass takes.
+    pub fn load(device: &Device, effect: &Effect) -> Result<Pipeline> {
+        Ok(Pipeline::load_each(device, std::slice::from_ref(effect))?.remove(0))
+    }
+
+    /// One pipeline for each effect. An option that they share need only suit one of them.
+    pub fn load_each(device: &Device, effects: &[Effect]) -> Result<Vec<Pipeline>> {
+        let pipelines = effects
+            .iter()
+            .map(|effect| Pipeline::reload(device, effect, None));
+        let pipelines = pipelines.collect::<Result<Vec<_>>>()?;
+        unused_options::check(&pipelines)?;
+        Ok(pipelines)
+    }
+
+    /// Takes what has not changed from `previous`, and lets an option that no pass takes go by: a
+    /// shader that is being edited gains and loses uniforms.
+    pub fn reload(
+        device: &Device,
+        effect: &Effect,
+        previous: Option<&Pipeline>,
+    ) -> Result<Pipeline> {
+        let previous_pass = |number| previous.and_then(|pipeline| pipeline.passes.get(number));
+        let passes = effect
+            .plans()
+            .map(|plan| Pass::load(device, plan, previous_pass(plan.number)));
+        Ok(Pipeline {
+            passes: passes.collect::<Result<_>>()?,
+            effect: effect.clone(),
+        })
+    }
+
+    /// The inputs of the frame that comes `seconds` after `--time`.
+    pub fn frame(&self, seconds: f64) -> FrameInputs {
+        self.effect.options.frame(seconds)
+    }
+
+    pub fn draw(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
+        let mut below = None;
+        for pass in &mut self.passes {
+            pass.draw(renderer, frame, below)?;
+            below = Some(pass.canvas());
+        }
+        Ok(())
+    }
+
+    /// What was last drawn.
+    pub fn canvas(&self) -> &Framebuffer {
+        self.passes[self.passes.len() - 1].canvas()
+    }
+
+    pub fn picture(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<Picture> {
+        self.draw(renderer, frame)?;
+        self.canvas().read()
+    }
+
+    /// After how many seconds the frames repeat, if that is known.
+    pub fn period(&self) -> Option<f64> {
+        match &self.passes[..] {
+            [pass] => (pass.scene.period)(self.frame(0.0).size),
+            _ => None,
+        }
+    }
+
+    /// Steps a second, if the picture changes only in steps.
+    pub fn step_rate(&self) -> Option<f64> {
+        match &self.passes[..] {
+            [pass] => pass.scene.step_rate,
+            _ => None,
+        }
+    }
+
+    /// Lines that tell the user how the uniforms of their own shaders get their values.
+    pub fn report(&self) -> Vec<String> {
+        self.passes.iter().flat_map(Pass::report).collect()
+    }
+
+    pub fn print_report(&self) {
+        for line in self.report() {
+            terminal::note(&line);
+        }
+    }
+}
