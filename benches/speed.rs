@@ -82,17 +82,20 @@ fn row(name: &str, [milliseconds, megabytes]: [f64; 2]) -> Vec<String> {
 
 /// From starting the process to its end, with the planet shown in a window.
 fn start_up() -> Result<()> {
-    let options = Options::parse([])?;
-    let mut pipeline = Pipeline::load(
-        &headless(None)?.device,
-        &Effect::new(Target::default(), options),
-    )?;
+    let options = Options::default();
+    let device = headless(None)?.device;
+    let mut pipeline = Pipeline::load(&device, &Effect::new(Target::default(), options))?;
     let mut rows = Vec::new();
     for (count, runs) in [(1, 21), (600, 3)] {
         let frames: Vec<_> = (0..count)
             .map(|index| pipeline.frame(f64::from(index) / 60.0))
             .collect();
-        let game = Game::new(&mut pipeline, &frames, Some(Size::CANVAS))?;
+        let game = Game::new(
+            device.capabilities(),
+            &mut pipeline,
+            &frames,
+            Some(Size::CANVAS),
+        )?;
         let ours = format!("bench planet --frames {count} --warmup 0");
         rows.push(row(
             &format!("quadfx, {count} frame(s)"),

@@ -5,6 +5,7 @@
 
 mod base;
 mod bench;
+mod check;
 mod commands;
 mod compare;
 mod gl;
@@ -36,6 +37,7 @@ pub use scenes::ALL as SCENES;
 pub use scenes::disc::Disc;
 pub use shader::dialects::ALL as DIALECTS;
 pub use shader::interface::Interface;
+pub use shader::limits::check as check_limits;
 pub use shader::log::parse_entry as parse_log_entry;
 pub use shader::scanner::{clean, tokenize, unify_line_ends};
 pub use shader::setting::Setting;

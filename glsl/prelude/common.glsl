@@ -10,7 +10,7 @@ vec4 qfx_Targets[QFX_TARGETS];
 vec4 qfx_saturate(vec4 color) { return clamp(color, 0.0, 1.0); }
 
 // A 16-bit float overflows when it squares 256, which a distance in pixels soon does.
-#if defined(QFX_MEDIUMP) && defined(QFX_FRAGMENT)
+#if defined(QFX_NO_HIGHP) && defined(QFX_FRAGMENT) && !defined(QFX_KEEPS_PRECISIONS)
 float qfx_length(float v) { return abs(v); }
 float qfx_length(vec2 v) {
     float longest = clamp(max(abs(v.x), abs(v.y)), 1.0, 16384.0);

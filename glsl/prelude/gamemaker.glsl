@@ -2,8 +2,13 @@
 // Lighting, fog and the alpha test are off until their uniforms are set.
 
 #define _YY_GLSLES_ 1
+#ifdef QFX_KEEPS_PRECISIONS
+#define LOWPREC lowp
+#else
 #define LOWPREC
+#endif
 
+#ifdef QFX_VERTEX
 #define MATRIX_VIEW 0
 #define MATRIX_PROJECTION 1
 #define MATRIX_WORLD 2
@@ -11,6 +16,8 @@
 #define MATRIX_WORLD_VIEW_PROJECTION 4
 #define MATRICES_MAX 5
 #define MAX_VS_LIGHTS 8
+
+#define QFX_PLACE(position) (gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION] * (position))
 
 uniform mat4 gm_Matrices[MATRICES_MAX];
 uniform bool gm_LightingEnabled;
@@ -22,13 +29,6 @@ uniform vec4 gm_Lights_Direction[MAX_VS_LIGHTS];
 uniform vec4 gm_Lights_PosRange[MAX_VS_LIGHTS];
 uniform vec4 gm_Lights_Colour[MAX_VS_LIGHTS];
 
-uniform sampler2D gm_BaseTexture;
-uniform bool gm_PS_FogEnabled;
-uniform vec4 gm_FogColour;
-uniform bool gm_AlphaTestEnabled;
-uniform float gm_AlphaRefValue;
-
-#ifdef QFX_VERTEX
 float CalcFogFactor(vec4 local) {
     float depth = (gm_Matrices[MATRIX_WORLD_VIEW] * local).z;
     return gm_VS_FogEnabled ? (depth - gm_FogStart) * gm_RcpFogRange : 0.0;
@@ -57,6 +57,12 @@ vec4 DoLighting(vec4 colour, vec4 local, vec3 localNormal) {
     return vec4(min(light.rgb * colour.rgb, 1.0), colour.a);
 }
 #else
+uniform sampler2D gm_BaseTexture;
+uniform bool gm_PS_FogEnabled;
+uniform vec4 gm_FogColour;
+uniform bool gm_AlphaTestEnabled;
+uniform float gm_AlphaRefValue;
+
 void DoAlphaTest(vec4 colour) {
     if (gm_AlphaTestEnabled && colour.a <= gm_AlphaRefValue) discard;
 }
@@ -67,16 +73,3 @@ void DoFog(inout vec4 colour, float amount) {
 #endif
 
 #pragma shader
-
-// A lone fragment shader gets a vertex stage that fills the varyings which it declares.
-#if defined(QFX_VERTEX) && defined(QFX_DEFAULT_VERTEX)
-attribute vec4 qfx_Position;
-attribute vec4 qfx_TexCoord;
-attribute vec4 qfx_Color;
-QFX_DECLARE_VARYINGS
-
-void qfx_main() {
-    gl_Position = gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION] * qfx_Position;
-    QFX_FILL_VARYINGS
-}
-#endif

@@ -1,17 +1,23 @@
-// Follows #version in every shader. This is the only GLSL that reaches the driver as written.
+// Follows #version in every shader that is repaired for the driver. It is not repaired itself.
 
 #ifdef GL_ES
 #ifdef GL_OES_standard_derivatives
 #extension GL_OES_standard_derivatives : enable
 #endif
+#ifdef GL_EXT_shader_texture_lod
+#extension GL_EXT_shader_texture_lod : enable
+#endif
 #else
 #ifdef GL_ARB_shading_language_packing
 #extension GL_ARB_shading_language_packing : enable
 #endif
+#if defined(GL_ARB_shader_texture_lod) && __VERSION__ < 130
+#extension GL_ARB_shader_texture_lod : enable
+#endif
 #endif
 
-// Shaders lose their own precision qualifiers, so that ES computes what desktop GL does.
-#ifdef QFX_MEDIUMP
+// A shader that has lost its own precisions gets the best, so that ES computes what desktop GL does.
+#if defined(QFX_NO_HIGHP) || defined(QFX_KEEPS_PRECISIONS)
 #ifdef QFX_FRAGMENT
 precision mediump float;
 #endif
@@ -22,7 +28,7 @@ precision highp sampler2D;
 #endif
 
 // A uniform that both stages use must have the same precision in both.
-#ifdef QFX_MEDIUMP
+#ifdef QFX_NO_HIGHP
 #define QFX_SHARED mediump
 #else
 #define QFX_SHARED
@@ -31,14 +37,14 @@ precision highp sampler2D;
 // Stands for the macros that WebGL defines and that no shader may define itself, such as GL_ES.
 #define QFX_IN_WEBGL 1
 
-// Stands for textureLod where GLSL lacks it. Our textures have one level.
-#define QFX_ONLY_LEVEL(image, at, level) texture2D(image, at)
-
-// Without a shader's own vertex stage w is 1, and dividing by it is wasted work.
-#if __VERSION__ >= 130 && defined(QFX_DEFAULT_VERTEX)
-#define QFX_AFFINE noperspective
+// Stands for textureLod in older GLSL. Without an extension a fragment shader can only shift the
+// level that the driver picks, which is the same where a texel is as large as a pixel.
+#if defined(QFX_VERTEX) || (defined(GL_ARB_shader_texture_lod) && !defined(GL_ES))
+#define QFX_TEXTURE_LOD texture2DLod
+#elif defined(GL_EXT_shader_texture_lod) && defined(GL_ES)
+#define QFX_TEXTURE_LOD texture2DLodEXT
 #else
-#define QFX_AFFINE
+#define QFX_TEXTURE_LOD texture2D
 #endif
 
 #ifdef QFX_FRAGMENT

@@ -1,10 +1,49 @@
 // The names that LÖVE 0.10 and 11 give a shader, for one white sprite on a canvas.
+// All of it stands before the shader, as in LÖVE, and has the precisions that LÖVE gives it: both
+// decide what compiles, and on ES what is drawn. QFX_FOR_DRIVER allows shortcuts that change neither.
 
-#ifdef QFX_VERTEX
-#define VERTEX VERTEX
-#else
-#define PIXEL PIXEL
+#ifdef GL_ES
+#ifdef GL_OES_standard_derivatives
+#extension GL_OES_standard_derivatives : enable
 #endif
+#if defined(GL_OES_texture_3D) && !defined(QFX_IN_BROWSER)
+#extension GL_OES_texture_3D : enable
+#define QFX_HAS_VOLUMES
+precision lowp sampler3D;
+#endif
+#else
+#define QFX_HAS_VOLUMES
+#if __VERSION__ >= 130
+#define QFX_HAS_ARRAYS
+#elif defined(GL_EXT_texture_array)
+#extension GL_EXT_texture_array : enable
+#define QFX_HAS_ARRAYS
+#endif
+#endif
+
+// Precisions.
+
+#if __VERSION__ == 120
+#define lowp
+#define mediump
+#define highp
+#endif
+
+#if defined(GL_ES) && !defined(QFX_VERTEX)
+#if defined(QFX_NO_HIGHP) || !defined(GL_FRAGMENT_PRECISION_HIGH)
+#define highp mediump
+#endif
+// Our own scenes keep their reference frames on ES.
+#ifdef QFX_BUNDLED
+precision highp float;
+precision highp sampler2D;
+#else
+precision mediump float;
+#endif
+#endif
+#define LOVE_HIGHP_OR_MEDIUMP highp
+
+// Types and uniforms.
 
 #define extern uniform
 #define number float
@@ -12,88 +51,202 @@
 #define ArrayImage sampler2DArray
 #define CubeImage samplerCube
 #define VolumeImage sampler3D
-#define LOVE_HIGHP_OR_MEDIUMP
+#ifdef QFX_GLSL3
+#define DepthImage sampler2DShadow
+#define DepthArrayImage sampler2DArrayShadow
+#define DepthCubeImage samplerCubeShadow
+#endif
 
-uniform QFX_SHARED vec4 love_ScreenSize;
-uniform mat4 ViewSpaceFromLocal;
-uniform mat4 ClipSpaceFromView;
-uniform mat4 ClipSpaceFromLocal;
-uniform mat3 ViewNormalFromLocal;
+#ifdef QFX_NO_HIGHP
+uniform mediump vec4 love_ScreenSize;
+#else
+uniform highp vec4 love_ScreenSize;
+#endif
+uniform highp mat4 ViewSpaceFromLocal, ClipSpaceFromView, ClipSpaceFromLocal;
+uniform highp mat3 ViewNormalFromLocal;
 #define TransformMatrix ViewSpaceFromLocal
 #define ProjectionMatrix ClipSpaceFromView
 #define TransformProjectionMatrix ClipSpaceFromLocal
 #define NormalMatrix ViewNormalFromLocal
 
-QFX_AFFINE varying vec4 VaryingTexCoord;
-#ifdef QFX_DEFAULT_VERTEX
-// Nothing can change the white, so the compiler may drop the multiplications by it.
-vec4 VaryingColor = vec4(1.0);
+// Reading textures.
+
+#ifdef QFX_GLSL3
+#define Texel texture
 #else
-varying vec4 VaryingColor;
-#endif
-
-vec4 Texel(sampler2D qfx_image, vec2 qfx_at) { return texture2D(qfx_image, qfx_at); }
-
 #ifdef QFX_VERTEX
-attribute vec4 VertexPosition;
-attribute vec4 VertexTexCoord;
-attribute vec4 VertexColor;
-const vec4 ConstantColor = vec4(1.0);
-#define love_Position gl_Position
-#define love_VertexID gl_VertexID
-#define love_InstanceID gl_InstanceID
+#define QFX_TEXEL(kind, place, read) vec4 Texel(kind image, place at) { return read(image, at); }
 #else
-uniform sampler2D MainTex;
-vec4 Texel(sampler2D qfx_image, vec2 qfx_at, float qfx_bias) { return texture2D(qfx_image, qfx_at, qfx_bias); }
-#define love_PixelCoord (gl_FragCoord.xy)
-#define love_PixelColor gl_FragColor
-#define love_Canvases gl_FragData
-#define love_MaxCanvases QFX_TARGETS
+#define QFX_TEXEL(kind, place, read) vec4 Texel(kind image, place at) { return read(image, at); } vec4 Texel(kind image, place at, float bias) { return read(image, at, bias); }
+#endif
+#if __VERSION__ >= 130
+#define texture2D texture
+#define textureCube texture
+#define texture3D texture
+#define texture2DArray texture
+#endif
+QFX_TEXEL(sampler2D, vec2, texture2D)
+QFX_TEXEL(samplerCube, vec3, textureCube)
+#ifdef QFX_HAS_VOLUMES
+QFX_TEXEL(sampler3D, vec3, texture3D)
+#endif
+#ifdef QFX_HAS_ARRAYS
+QFX_TEXEL(sampler2DArray, vec3, texture2DArray)
+#endif
+#if __VERSION__ >= 130
+#undef texture2D
+#undef textureCube
+#undef texture3D
+#undef texture2DArray
+#define texture2D Texel
+#define textureCube Texel
+#define texture3D Texel
+#define texture2DArray Texel
+#endif
+// Half of all shaders name a parameter `texture`.
+#define texture qfxu_texture
 #endif
 
 // The sRGB curves, exact and approximate. Each takes a channel or a colour, and leaves alpha alone.
+
 #define QFX_OVERLOADS(curve) float curve(float c) { return curve(vec3(c)).x; } vec4 curve(vec4 c) { return vec4(curve(c.rgb), c.a); }
 vec3 gammaToLinearPrecise(vec3 c) {
     return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, step(c, vec3(0.04045)));
-} QFX_OVERLOADS(gammaToLinearPrecise)
+}
 vec3 linearToGammaPrecise(vec3 c) {
     return mix(12.92 * c, 1.055 * pow(max(c, 0.0), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
-} QFX_OVERLOADS(linearToGammaPrecise)
+}
 vec3 gammaToLinearFast(vec3 c) {
     return ((0.305306011 * c + 0.682171111) * c + 0.012522878) * c;
-} QFX_OVERLOADS(gammaToLinearFast)
+}
 vec3 linearToGammaFast(vec3 c) {
     return max(1.055 * pow(max(c, 0.0), vec3(1.0 / 2.4)) - 0.055, 0.0);
-} QFX_OVERLOADS(linearToGammaFast)
+}
+QFX_OVERLOADS(gammaToLinearPrecise)
+QFX_OVERLOADS(linearToGammaPrecise)
+QFX_OVERLOADS(gammaToLinearFast)
+QFX_OVERLOADS(linearToGammaFast)
 #define gammaToLinear gammaToLinearFast
 #define linearToGamma linearToGammaFast
 
 // Gamma-correct rendering is off, as it is by default, so these change nothing.
-#define gammaCorrectColor(color) (color)
-#define gammaCorrectColorPrecise(color) (color)
-#define gammaCorrectColorFast(color) (color)
-#define unGammaCorrectColor(color) (color)
-#define unGammaCorrectColorPrecise(color) (color)
-#define unGammaCorrectColorFast(color) (color)
+#define gammaCorrectColor
+#define gammaCorrectColorPrecise
+#define gammaCorrectColorFast
+#define unGammaCorrectColor
+#define unGammaCorrectColorPrecise
+#define unGammaCorrectColorFast
 
-#pragma shader
+// What passes from the vertex stage to the pixel stage.
 
-void qfx_main() {
+#if __VERSION__ >= 130
 #ifdef QFX_VERTEX
+#define attribute in
+#define varying out
+#else
+#define varying in
+#endif
+#endif
+
+#if defined(QFX_FOR_DRIVER) && defined(QFX_DEFAULT_VERTEX)
+// w is 1, so dividing by it is wasted work.
+#if __VERSION__ >= 130
+noperspective
+#endif
+varying highp vec4 VaryingTexCoord;
+// Nothing can change the white, so the compiler may drop the multiplications by it.
+vec4 VaryingColor = vec4(1.0);
+#else
+varying highp vec4 VaryingTexCoord;
+varying mediump vec4 VaryingColor;
+#endif
+
+#ifdef QFX_VERTEX
+
+#define VERTEX VERTEX
+#define love_Position gl_Position
+#ifdef QFX_GLSL3
+#define love_VertexID gl_VertexID
+#define love_InstanceID gl_InstanceID
+#endif
+
+attribute vec4 VertexPosition;
+attribute vec4 VertexTexCoord;
+attribute vec4 VertexColor;
+vec4 ConstantColor = vec4(1.0);
+
+vec4 position(mat4 transform, vec4 vertex);
+
+void main() {
     VaryingTexCoord = VertexTexCoord;
     VaryingColor = VertexColor;
-#ifdef QFX_DEFAULT_VERTEX
-    gl_Position = ClipSpaceFromLocal * VertexPosition;
-#else
     gl_Position = position(ClipSpaceFromLocal, VertexPosition);
+}
+
+#ifdef QFX_DEFAULT_VERTEX
+vec4 position(mat4 transform, vec4 vertex) { return transform * vertex; }
 #endif
-#elif defined(QFX_DEFAULT_FRAGMENT)
-    gl_FragColor = VaryingColor * Texel(MainTex, VaryingTexCoord.xy);
-#elif defined(QFX_VOID_EFFECT)
-    effect();
-#elif defined(QFX_EFFECTS)
-    effects(VaryingColor, MainTex, VaryingTexCoord.xy, gl_FragCoord.xy);
+
 #else
-    gl_FragColor = effect(VaryingColor, MainTex, VaryingTexCoord.xy, gl_FragCoord.xy);
+
+#define PIXEL PIXEL
+#define love_MaxCanvases gl_MaxDrawBuffers
+// On a canvas this is gl_FragCoord.xy, but in love_ScreenSize's precision.
+#ifdef GL_ES
+#define love_PixelCoord (vec2(gl_FragCoord.x, love_ScreenSize.w + love_ScreenSize.z * gl_FragCoord.y))
+#else
+#define love_PixelCoord (gl_FragCoord.xy)
+#endif
+
+#if __VERSION__ < 130
+#define love_PixelColor gl_FragColor
+#ifdef LOVE_MULTI_CANVAS
+#define love_Canvases gl_FragData
+#endif
+#elif defined(LOVE_MULTI_CANVAS)
+out vec4 love_Canvases[gl_MaxDrawBuffers];
+#define love_PixelColor love_Canvases[0]
+#else
+out vec4 love_PixelColor;
+#endif
+
+// No video is playing.
+vec4 VideoTexel(vec2 at) { return vec4(1.0); }
+
+#ifdef QFX_WRITING_EFFECT
+void effect();
+#else
+uniform sampler2D MainTex;
+#ifdef QFX_OLD_EFFECTS
+void effects(vec4 color, sampler2D image, vec2 uv, vec2 pixel);
+#else
+vec4 effect(vec4 color, sampler2D image, vec2 uv, vec2 pixel);
+#endif
+#endif
+
+void main() {
+#if defined(QFX_WRITING_EFFECT)
+    effect();
+#elif defined(QFX_OLD_EFFECTS)
+    effects(VaryingColor, MainTex, VaryingTexCoord.xy, love_PixelCoord);
+#else
+    love_PixelColor = effect(VaryingColor, MainTex, VaryingTexCoord.xy, love_PixelCoord);
+#endif
+    // An 8-bit canvas clamps anyway. Saying so keeps simple shaders off the 8-bit arithmetic that
+    // Mesa 22 would use for them, which is right only for a plain copy.
+#if defined(QFX_FOR_DRIVER) && !defined(GL_ES) && !defined(LOVE_MULTI_CANVAS)
+    love_PixelColor = clamp(love_PixelColor, 0.0, 1.0);
 #endif
 }
+
+#ifdef QFX_DEFAULT_PIXEL
+vec4 effect(vec4 color, sampler2D image, vec2 uv, vec2 pixel) { return Texel(image, uv) * color; }
+#endif
+
+#endif
+
+#ifdef QFX_FOR_DRIVER
+QFX_FORWARDERS
+#endif
+
+#pragma shader

@@ -1,6 +1,7 @@
 // The names that Shadertoy gives an image pass.
 
 #define HW_PERFORMANCE 1
+#define st_assert(condition)
 
 uniform vec3 iResolution;
 uniform float iTime;

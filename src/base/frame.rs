@@ -2,6 +2,18 @@
 
 use crate::base::geometry::{Point, Size, YAxis};
 
+/// Frames a second, for a shader that counts them or builds on the one before. A fixed rate keeps
+/// its picture a function of the time.
+pub const FRAME_RATE: f64 = 60.0;
+
+/// The last time that the mouse was pressed, and where it was moved while it was held.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Drag {
+    pub from: Point,
+    pub to: Point,
+    pub is_held: bool,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct FrameInputs {
     pub size: Size,
@@ -9,6 +21,7 @@ pub struct FrameInputs {
     pub time: f64,
     /// Canvas pixels, y down.
     pub mouse: Point,
+    pub drag: Option<Drag>,
 }
 
 impl FrameInputs {
@@ -18,10 +31,11 @@ impl FrameInputs {
         (self.time * rate + 1e-6).floor()
     }
 
-    pub fn mouse_along(&self, y_axis: YAxis) -> [f64; 2] {
+    /// A point of the canvas, with its y counted in the given direction.
+    pub fn along(&self, y_axis: YAxis, Point { x, y }: Point) -> [f64; 2] {
         match y_axis {
-            YAxis::Down => [self.mouse.x, self.mouse.y],
-            YAxis::Up => [self.mouse.x, f64::from(self.size.height) - self.mouse.y],
+            YAxis::Down => [x, y],
+            YAxis::Up => [x, f64::from(self.size.height) - y],
         }
     }
 

@@ -42,6 +42,24 @@ impl Size {
             ..inner
         }
     }
+
+    /// As near to the middle of `outer` as whole pixels allow, so that texels meet pixels.
+    pub fn snapped_to_centre(self, outer: Size) -> Rect {
+        let centred = self.centred_in(outer);
+        Rect {
+            x: centred.x.floor(),
+            y: centred.y.floor(),
+            ..centred
+        }
+    }
+
+    /// The smallest size whose sides are powers of two and that holds this one.
+    pub fn next_power_of_two(self) -> Size {
+        Size::new(
+            self.width.next_power_of_two(),
+            self.height.next_power_of_two(),
+        )
+    }
 }
 
 impl From<(u32, u32)> for Size {

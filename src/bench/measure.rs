@@ -5,15 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
-use crate::base::geometry::Size;
 use crate::base::statistics;
-use crate::gl::{Device, Timer};
+use crate::gl::Timer;
 use crate::pipeline::Screen;
-use crate::pipeline::{Effect, Options, Pipeline, Target};
+use crate::pipeline::{Options, Pipeline};
 use crate::platform::Event;
-use crate::scenes::Scene;
 use crate::system::interrupt;
 
 /// Taking turns spreads a passing disturbance over all targets, and over both engines.
@@ -122,25 +119,6 @@ pub fn round(
     }
     device.check()?;
     Ok(samples)
-}
-
-/// A pipeline that only clears its canvas, so that its frames show what state the machine is in.
-pub fn empty_pipeline(device: &Device, canvas: Size) -> Result<Pipeline> {
-    static EMPTY: Scene = Scene {
-        shader: &[("nothing", "void main() {}")],
-        draw: |painter, _| painter.clear(Color::BLACK),
-        ..Scene::BLANK
-    };
-    Pipeline::load(
-        device,
-        &Effect::new(
-            Target::Scene(&EMPTY),
-            Options {
-                size: canvas,
-                ..Options::parse([])?
-            },
-        ),
-    )
 }
 
 /// Waits a moment for the desktop to ask for a first frame.

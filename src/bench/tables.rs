@@ -21,6 +21,9 @@ pub fn text(report: &Benchmark, runs: &[Run]) -> String {
         "{}\n{} frames each, {place}; times in ms\n",
         report.driver, settings.frames
     );
+    if let Some(love) = &report.love {
+        text += &format!("LÖVE {} on {}\n", love.version, love.gl);
+    }
     let mut section = |header: &str, row: &dyn Fn(&Entry) -> Option<Vec<String>>| {
         let mut rows = vec![header.split('|').map(String::from).collect()];
         rows.extend(

@@ -233,7 +233,7 @@ fn measure_all(
         .collect();
     let (mut love, mut empty) = (
         None,
-        measure::empty_pipeline(screen.renderer.device(), options.size)?,
+        Pipeline::blank(screen.renderer.device(), options.size)?,
     );
     for frames in plan() {
         for (pipeline, run) in pipelines.iter_mut().zip(&mut runs) {
@@ -251,7 +251,13 @@ fn measure_all(
             )?);
             if arguments.engine.is_some() {
                 let window = screen.window().map(|window| window.size());
-                let (times, about) = love::Game::new(pipeline, &frames, window)?.time(took)?;
+                let (times, about) = love::Game::new(
+                    screen.renderer.device().capabilities(),
+                    pipeline,
+                    &frames,
+                    window,
+                )?
+                .time(took)?;
                 ensure!(
                     Some(about.window) == window,
                     "LÖVE got a {} window and ours is another size; try a smaller --window",
@@ -339,7 +345,7 @@ fn warn_of_doubts(report: &Benchmark, old: Option<&Benchmark>) {
     report
         .love
         .iter()
-        .for_each(|love| love.check_driver(&report.driver));
+        .for_each(|love| love.check_driver(&report.driver.renderer));
     old.iter()
         .flat_map(|old| baseline::mismatches(old, report))
         .for_each(|mismatch| terminal::warn(&mismatch));

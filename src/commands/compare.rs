@@ -1,6 +1,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::thread;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -15,6 +16,7 @@ use crate::compare::{Difference, Pair, screenshot, sheet};
 use crate::love;
 use crate::picture::{self, Picture, PngFile};
 use crate::pipeline::{Effect, Options, Pipeline, Target};
+use crate::shader::problem::Refusal;
 use crate::system::terminal;
 
 const NO_CAUSE: &str =
@@ -170,10 +172,9 @@ fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
         .with_context(|| needs_target("--engine"))?;
     ensure!(arguments.find_time.is_none(), needs_target("--find-time"));
     let (ours, theirs) = thread::scope(|scope| {
-        let other =
-            thread::Builder::new().spawn_scoped(scope, || picture::load(b, Size::MAX_SIDE))?;
+        let other = thread::Builder::new().spawn_scoped(scope, || picture::load_upright(b))?;
         anyhow::Ok((
-            picture::load(a, Size::MAX_SIDE)?,
+            picture::load_upright(a)?,
             other.join().expect("decoders do not panic")?,
         ))
     })?;
@@ -196,22 +197,30 @@ fn draw_target(arguments: &Arguments) -> Result<Sides> {
     let Arguments { options, .. } = arguments;
     let effect = Effect::parse(arguments.a.clone(), options)?;
     let renderer = arguments.gl.headless()?;
-    let mut pipeline = Pipeline::load(renderer.device(), &effect)?;
+    let capabilities = renderer.device().capabilities();
+    let mut pipeline = match Pipeline::load(renderer.device(), &effect) {
+        Err(error) if arguments.engine.is_some() && error.is::<Refusal>() => {
+            bail!("{error:#}\n{}", love::second_opinion(capabilities, &effect));
+        }
+        loaded => loaded?,
+    };
     pipeline.print_report();
     let mut frame = pipeline.frame(0.0);
 
     let Some(b) = &arguments.b else {
-        let (theirs, about) = love::Game::new(&mut pipeline, &[frame], None)?.capture()?;
-        about.check_driver(&renderer.device().capabilities().driver);
+        let start = Instant::now();
         let ours = pipeline.picture(&renderer, &frame)?;
+        let (theirs, about) = love::Game::new(capabilities, &mut pipeline, &[frame], None)?
+            .capture(start.elapsed())?;
+        about.check_driver(&capabilities.driver.renderer);
         return Ok(Sides {
             ours,
             theirs,
-            their_name: format!("LÖVE {}", about.version),
+            their_name: format!("LÖVE {} on {}", about.version, about.gl),
             time: Some(frame.time),
         });
     };
-    let theirs = picture::load(b, Size::MAX_SIDE)?;
+    let theirs = picture::load_upright(b)?;
     if let Some(span) = arguments.find_time {
         let capture = Capture::new(&theirs, frame.size, &arguments.ignore);
         let (period, step_rate) = (pipeline.period(), pipeline.step_rate());

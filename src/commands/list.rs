@@ -6,7 +6,7 @@ use crate::pipeline::Options;
 use crate::scenes::{self, Scene};
 use crate::shader::interface::Interface;
 use crate::shader::types::ValueType;
-use crate::shader::uniforms::{Owner, Uniform, Uniforms};
+use crate::shader::uniforms::{Uniform, Uniforms};
 use crate::system::terminal;
 
 pub fn run() -> Result<()> {
@@ -38,12 +38,11 @@ fn describe(scene: &Scene) -> Result<String> {
         };
         scene.images.len()
     ];
-    let options = Options::parse([])?;
+    let options = Options::default();
     let mut values_at = |time| {
-        (scene.draw)(
-            &mut Painter::new(&mut uniforms, &images),
-            &options.frame(time),
-        );
+        let frame = options.frame(time);
+        uniforms.drive(&frame, &[]);
+        (scene.draw)(&mut Painter::new(&mut uniforms, &images), &frame);
         uniforms.all.clone()
     };
     let (first, later) = (values_at(0.0), values_at(1.0));
@@ -56,7 +55,7 @@ fn describe(scene: &Scene) -> Result<String> {
             .map(|slot| vec![format!("  --texture {}=FILE", slot.name), "image".into()]),
     );
     for (uniform, later) in first.iter().zip(later) {
-        let note = if uniform.owner == Owner::Scene && later.values != uniform.values {
+        let note = if later.values != uniform.values {
             ", animated"
         } else {
             ""

@@ -1,6 +1,7 @@
 //! The command line. Each command is thin, over the one path from a target to a frame.
 
 mod bench;
+mod check;
 mod compare;
 mod info;
 mod list;
@@ -14,6 +15,7 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::check::driver;
 use crate::gl::GlVersion;
 use crate::painter::Renderer;
 use crate::platform;
@@ -33,7 +35,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Play, compare and benchmark LÖVE, GameMaker, GLSL Sandbox and Shadertoy shaders.
+/// Play, check, compare and benchmark LÖVE, GameMaker, GLSL Sandbox and Shadertoy shaders.
 ///
 /// Without a command, this opens a window. Press F1 there for the keys.
 #[derive(Parser)]
@@ -45,7 +47,7 @@ pub fn main() -> ExitCode {
   quadfx circle --post water-post
   quadfx glow.glsl --texture hero.png --set strength=0.5
 
-Exit codes: 0 fine or same; 1 different, or slower than the baseline; 2 any error."
+Exit codes: 0 fine or same; 1 refused, different or slower; 2 any error."
 )]
 struct CommandLine {
     #[command(subcommand)]
@@ -56,6 +58,9 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Arguments),
+    #[command(name = driver::WORKER_COMMAND, hide = true)]
+    CheckWorker(GlOption),
     Render(render::Arguments),
     Compare(compare::Arguments),
     Verify(verify::Arguments),
@@ -69,7 +74,7 @@ enum Command {
 /// How a command ended, short of an error.
 pub enum Outcome {
     Fine,
-    /// Different, wrong or slower.
+    /// A verdict of no: refused, different, wrong or slower.
     Worse,
 }
 
@@ -122,6 +127,8 @@ impl CommandLine {
     fn run(self) -> Result<Outcome> {
         match self.command {
             None => window::run(self.window).map(|()| Outcome::Fine),
+            Some(Command::Check(arguments)) => check::run(arguments),
+            Some(Command::CheckWorker(gl)) => driver::serve(gl.forced).map(|()| Outcome::Fine),
             Some(Command::Render(arguments)) => render::run(arguments).map(|()| Outcome::Fine),
             Some(Command::Compare(arguments)) => compare::run(arguments),
             Some(Command::Verify(arguments)) => verify::run(arguments),

@@ -9,14 +9,14 @@ pub enum Blend {
     /// Over it, by the alpha.
     #[default]
     Alpha,
-    /// In its place.
-    Replace,
+    /// In its place, whatever the alpha.
+    Off,
 }
 
 impl Blend {
     /// The cheapest blend that gives the same result where the source has alpha 1.
     pub fn for_opaque_source(self) -> Blend {
-        Blend::Replace
+        Blend::Off
     }
 }
 
@@ -27,7 +27,7 @@ impl Device {
         let [color, alpha, below] = match blend {
             Blend::Alpha => [glow::SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA],
             // SAFETY: the context is current.
-            Blend::Replace => return unsafe { gl.disable(glow::BLEND) },
+            Blend::Off => return unsafe { gl.disable(glow::BLEND) },
         };
         // SAFETY: the context is current.
         unsafe {

@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use glow::HasContext;
 use serde::{Deserialize, Serialize};
 
+use super::{Filter, Sampling, Wrap};
+use crate::base::geometry::Size;
 use crate::shader::Glsl;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -105,6 +107,17 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
+    /// Fails if a texture of this size cannot be sampled so.
+    pub fn check_sampling(&self, size: Size, sampling: Sampling) -> Result<()> {
+        let is_plain = sampling.wrap == Wrap::Clamp && sampling.filter != Filter::Mipmap;
+        ensure!(
+            is_plain || self.any_size_repeats || size == size.next_power_of_two(),
+            "this driver repeats and mipmaps only textures whose sides are powers of two, not \
+             {size}; use --wrap clamp and --filter linear"
+        );
+        Ok(())
+    }
+
     /// Fails if the context is less than `gl_version` needs: drivers may give other than was asked.
     ///
     /// # Safety

@@ -10,7 +10,7 @@ use glow::HasContext;
 
 use super::{Capabilities, Framebuffer, GlVersion};
 use crate::base::color::Color;
-use crate::base::geometry::{Rect, Size};
+use crate::base::geometry::{Rect, Size, YAxis};
 
 type ResetStatus = unsafe extern "system" fn() -> u32;
 
@@ -110,6 +110,11 @@ impl Device {
         unsafe {
             self.gl()
                 .bind_framebuffer(glow::FRAMEBUFFER, framebuffer.map(Framebuffer::handle));
+            // Rows that are stored top first mirror a quad, and engines keep their sprites facing us.
+            let is_mirrored = framebuffer
+                .is_some_and(|framebuffer| framebuffer.texture().y_axis() == YAxis::Down);
+            self.gl()
+                .front_face(if is_mirrored { glow::CW } else { glow::CCW });
             self.gl()
                 .viewport(0, 0, size.width as i32, size.height as i32);
         }

@@ -8,6 +8,7 @@
 mod blend;
 mod capabilities;
 mod device;
+mod framebuffer;
 mod program;
 mod quads;
 mod texture;
@@ -16,7 +17,8 @@ mod timer;
 pub use blend::Blend;
 pub use capabilities::{Capabilities, Driver, GlVersion};
 pub use device::Device;
+pub use framebuffer::Framebuffer;
 pub use program::{LinkFailure, Program};
 pub use quads::{QuadBuffer, Vertex};
-pub use texture::{Filter, Framebuffer, Sampling, Texture, Wrap};
+pub use texture::{Filter, Sampling, Texture, Wrap};
 pub use timer::Timer;

@@ -1,157 +1,148 @@
-//! Writes a LÖVE game folder that draws what a pass draws.
+//! Writes a LÖVE game folder that draws what a pipeline draws. main.lua reads the lines of job.tsv.
 
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::base::frame::FrameInputs;
-use crate::base::geometry::{Size, YAxis};
-use crate::gl::{Filter, Wrap};
+use crate::base::geometry::Size;
+use crate::gl::{Blend, Filter, Wrap};
 use crate::painter::Call;
 use crate::picture;
-use crate::pipeline::{Feed, Options, Pass, Pipeline, Target};
-use crate::shader::dialects::Subject;
+use crate::pipeline::{Binding, Feed, Origin, Pass, Pipeline};
+use crate::shader::dialects::text_for_love;
 use crate::shader::uniforms::Owner;
-use crate::shader::{self, hosted_in_love};
+use crate::shader::{Define, Source};
 
 /// Fails if LÖVE cannot draw this pipeline.
 pub fn check(pipeline: &Pipeline) -> Result<()> {
-    let pass = &pipeline.passes[0];
-    ensure!(
-        pipeline.passes.len() == 1,
-        "--engine love draws one target; leave out --post"
-    );
-    if let Target::File(_) = pass.target
-        && !pass.source.dialect.is_love()
-    {
-        let (target, title) = (&pass.target, pass.source.dialect.title);
-        bail!(
-            "{target} is a {title} shader, and --engine love takes LÖVE shaders and the bundled scenes"
-        );
+    for Pass { target, source, .. } in &pipeline.passes {
+        if !source.is_bundled && !source.dialect.is_love() {
+            let title = source.dialect.title;
+            bail!(
+                "{target} is a {title} shader, and --engine love takes LÖVE shaders and the bundled scenes"
+            );
+        }
     }
     Ok(())
 }
 
-/// With a `window`, the game times the frames in it. Without, it captures the first one.
-pub fn write(
-    folder: &Path,
-    pass: &mut Pass,
-    options: &Options,
-    frames: &[FrameInputs],
-    window: Option<Size>,
-) -> Result<()> {
-    fs::write(folder.join("conf.lua"), include_str!("conf.lua"))?;
-    fs::write(folder.join("main.lua"), include_str!("main.lua"))?;
-    let mut job = Lines(BufWriter::new(File::create(folder.join("job.tsv"))?));
-    let (Size { width, height }, kind) =
-        window.map_or((Size::new(64, 64), "capture"), |size| (size, "timed"));
-    job.line(&[&"window", &width, &height, &kind, &!options.no_text])?;
-    let dialect = pass.source.dialect;
-    job.line(&[
-        &"canvas",
-        &options.size.width,
-        &options.size.height,
-        &(dialect.subject == Subject::Sprite),
-    ])?;
+pub struct Job<'a> {
+    folder: &'a Path,
+    lines: BufWriter<File>,
+    file_count: usize,
+}
 
-    let mut files: Vec<&dyn Display> = vec![&"program"];
-    for (stage, file) in &[
-        (shader::Stage::Fragment, "pixel.glsl"),
-        (shader::Stage::Vertex, "vertex.glsl"),
-    ] {
-        // Another dialect's host brings the vertex stage with it.
-        let is_wanted = *stage == shader::Stage::Fragment || dialect.is_love();
-        if is_wanted && pass.source.part(*stage).is_some() {
-            let text = hosted_in_love(&pass.source, *stage, &options.defines)
-                .context("LÖVE cannot run this dialect")?;
-            fs::write(folder.join(file), text)?;
-            files.push(file);
+impl Job<'_> {
+    /// With a `window`, the game times its frames in it. Without, it captures the first one.
+    pub fn begin(folder: &Path, window: Option<Size>, shows_fps: bool) -> Result<Job<'_>> {
+        fs::write(folder.join("conf.lua"), include_str!("conf.lua"))?;
+        fs::write(folder.join("main.lua"), include_str!("main.lua"))?;
+        let mut job = Job {
+            folder,
+            lines: BufWriter::new(File::create(folder.join("job.tsv"))?),
+            file_count: 0,
+        };
+        let (Size { width, height }, kind) =
+            window.map_or((Size::new(64, 64), "capture"), |size| (size, "timed"));
+        job.line(&[&"window", &width, &height, &kind, &shows_fps])?;
+        Ok(job)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        Ok(self.lines.flush()?)
+    }
+
+    /// Begins a pass with its canvas and its shader.
+    pub fn add_pass(
+        &mut self,
+        size: Size,
+        blend: Blend,
+        source: &Source,
+        defines: &[Define],
+    ) -> Result<()> {
+        let (mode, alpha_mode) = match blend {
+            Blend::Alpha => ("alpha", "alphamultiply"),
+            Blend::Off => ("replace", "premultiplied"),
+        };
+        self.line(&[&"pass", &size.width, &size.height, &mode, &alpha_mode])?;
+        let mut names = Vec::new();
+        for text in text_for_love(source, defines).context("LÖVE cannot run this dialect")? {
+            let name = self.new_name("glsl");
+            fs::write(self.folder.join(&name), text)?;
+            names.push(name);
+        }
+        match &names[..] {
+            [pixel, vertex] => self.line(&[&"program", vertex, pixel]),
+            _ => self.line(&[&"program", &names[0]]),
         }
     }
-    job.line(&files)?;
 
-    for (index, binding) in pass.bindings.iter().enumerate() {
-        let Feed::Image { origin, .. } = &binding.feed else {
-            continue;
-        };
-        let mut image = origin.picture(Size::MAX_SIDE)?;
-        if dialect.y_axis == YAxis::Up {
-            picture::flip_rows(&mut image);
+    pub fn add_pipeline(&mut self, pipeline: &mut Pipeline, frames: &[FrameInputs]) -> Result<()> {
+        let size = pipeline.frame(0.0).size;
+        for pass in &pipeline.passes {
+            self.add_pass(size, pass.blend, &pass.source, &pass.defines)?;
+            for binding in &pass.bindings {
+                self.add_binding(binding)?;
+            }
         }
-        let file = format!("image{index}.png");
-        picture::write_png(&image, File::create(folder.join(&file))?)?;
-        let filter = if binding.sampling.filter == Filter::Linear {
-            "linear"
-        } else {
-            "nearest"
+        // The values that LÖVE's shaders hold, so that only changes are sent.
+        let mut sent: Vec<Vec<Vec<f64>>> = pipeline
+            .passes
+            .iter()
+            .map(|pass| vec![Vec::new(); pass.uniforms.all.len()])
+            .collect();
+        for frame in frames {
+            self.line(&[&"frame"])?;
+            for (number, (pass, sent)) in pipeline.passes.iter_mut().zip(&mut sent).enumerate() {
+                pass.paint(frame);
+                self.line(&[&"target", &number])?;
+                for call in &pass.calls {
+                    self.add_call(call, pass, sent)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_binding(&mut self, binding: &Binding) -> Result<()> {
+        let filter = match binding.sampling.filter {
+            Filter::Linear => "linear",
+            Filter::Nearest => "nearest",
+            Filter::Mipmap => "mipmap",
         };
         let wrap = match binding.sampling.wrap {
             Wrap::Clamp => "clamp",
             Wrap::Repeat => "repeat",
             Wrap::Mirror => "mirroredrepeat",
         };
-        job.line(&[&"image", &file, &filter, &wrap, &binding.name])?;
+        let origin = match &binding.feed {
+            Feed::Image { origin, .. } => origin,
+            Feed::CanvasBelow => return self.line(&[&"below", &filter, &wrap]),
+            Feed::FrameBefore => bail!("LÖVE cannot give a shader the frame before"),
+        };
+        // LÖVE tells an image's format from its contents, and must decode the user's own bytes.
+        let name = self.new_name("image");
+        let path = self.folder.join(&name);
+        match origin {
+            Origin::File(stamp) => fs::write(path, fs::read(&stamp.path)?)?,
+            Origin::Bundled(png) => fs::write(path, png)?,
+            Origin::White => picture::write_png(&origin.picture(1)?, File::create(path)?)?,
+        }
+        self.line(&[&"image", &name, &filter, &wrap, &binding.name])
     }
 
-    let mut sent = vec![Vec::new(); pass.uniforms.all.len()];
-    for frame in frames {
-        pass.paint(frame);
-        job.line(&[&"frame"])?;
-        pass.calls
-            .iter()
-            .try_for_each(|call| job.call(call, pass, &mut sent))?;
-    }
-    Ok(job.0.flush()?)
-}
-
-struct Lines(BufWriter<File>);
-
-impl Lines {
-    fn line(&mut self, fields: &[&dyn Display]) -> Result<()> {
-        let fields: Vec<String> = fields
-            .iter()
-            .map(|field| field.to_string().replace(['\t', '\r', '\n'], " "))
-            .collect();
-        Ok(writeln!(self.0, "{}", fields.join("\t"))?)
-    }
-
-    /// `sent` has the values that LÖVE's shader holds, so that only changes are sent.
-    fn call(&mut self, call: &Call, pass: &Pass, sent: &mut [Vec<f64>]) -> Result<()> {
+    fn add_call(&mut self, call: &Call, pass: &Pass, sent: &mut [Vec<f64>]) -> Result<()> {
         match call {
             Call::Clear(color) => {
                 let [red, green, blue, alpha] = color.fractions();
                 self.line(&[&"clear", &red, &green, &blue, &alpha])
             }
-            Call::Shader(all_values) => {
-                let is_love = pass.source.dialect.is_love();
-                for ((uniform, values), sent) in pass.uniforms.all.iter().zip(all_values).zip(sent)
-                {
-                    // LÖVE fills in its own built-in uniforms and initial values.
-                    let is_loves = uniform.owner == Owner::Nobody
-                        || (is_love && uniform.owner == Owner::Engine);
-                    if !is_loves && sent != values {
-                        sent.clone_from(values);
-                        let (kind, list) = (
-                            uniform.kind,
-                            values
-                                .iter()
-                                .map(f64::to_string)
-                                .collect::<Vec<_>>()
-                                .join(","),
-                        );
-                        self.line(&[
-                            &"send",
-                            &uniform.name,
-                            &format!("{:?}", kind.scalar),
-                            &kind.columns,
-                            &kind.rows,
-                            &list,
-                        ])?;
-                    }
-                }
+            Call::Shader(values) => {
+                self.send_changes(pass, values, sent)?;
                 self.line(&[&"shader", &"on"])
             }
             Call::NoShader => self.line(&[&"shader", &"off"]),
@@ -164,5 +155,52 @@ impl Lines {
             }
             Call::Fill { .. } => bail!("{} fills a box, which main.lua cannot replay", pass.target),
         }
+    }
+
+    fn send_changes(
+        &mut self,
+        pass: &Pass,
+        all_values: &[Vec<f64>],
+        sent: &mut [Vec<f64>],
+    ) -> Result<()> {
+        let is_love = pass.source.dialect.is_love();
+        for ((uniform, values), sent) in pass.uniforms.all.iter().zip(all_values).zip(sent) {
+            // LÖVE fills in its own built-in uniforms and initial values.
+            let is_left_to_love =
+                uniform.owner == Owner::Nobody || (is_love && uniform.owner == Owner::Engine);
+            if is_left_to_love || sent == values {
+                continue;
+            }
+            sent.clone_from(values);
+            let (kind, scalar) = (uniform.kind, format!("{:?}", uniform.kind.scalar));
+            let list = values
+                .iter()
+                .map(f64::to_string)
+                .collect::<Vec<_>>()
+                .join(",");
+            self.line(&[
+                &"send",
+                &uniform.name,
+                &scalar,
+                &kind.columns,
+                &kind.rows,
+                &list,
+            ])?;
+        }
+        Ok(())
+    }
+
+    /// Users' own file names never reach LÖVE.
+    fn new_name(&mut self, extension: &str) -> String {
+        self.file_count += 1;
+        format!("{}.{extension}", self.file_count)
+    }
+
+    fn line(&mut self, fields: &[&dyn Display]) -> Result<()> {
+        let fields: Vec<String> = fields
+            .iter()
+            .map(|field| field.to_string().replace(['\t', '\r', '\n'], " "))
+            .collect();
+        Ok(writeln!(self.lines, "{}", fields.join("\t"))?)
     }
 }

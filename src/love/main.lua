@@ -2,9 +2,10 @@
 -- They come from job.tsv, one to a line, and are only ever data.
 
 local graphics = love.graphics
-local canvas, shader, font
-local images, frames = {}, {}
-local in_window, shows_fps, blend_mode
+local passes, frames = {}, {}
+-- The pass that the lines being read belong to.
+local pass
+local font, in_window, shows_fps
 
 local function save(name, contents)
   local file = assert(io.open(name, "wb"))
@@ -42,21 +43,36 @@ function lines.window(width, height, kind, fps)
   in_window, shows_fps = kind == "timed", fps == "true"
 end
 
-function lines.canvas(width, height, blends)
-  canvas = graphics.newCanvas(numbers(width, height))
-  canvas:setFilter("nearest", "nearest")
-  blend_mode = blends == "true" and { "alpha" } or { "replace", "premultiplied" }
+function lines.pass(width, height, mode, alpha_mode)
+  pass = { canvas = graphics.newCanvas(numbers(width, height)), images = {}, blend = { mode, alpha_mode } }
+  pass.canvas:setFilter("nearest", "nearest")
+  passes[#passes + 1] = pass
 end
 
 function lines.program(...)
-  shader = graphics.newShader(...)
+  pass.shader = graphics.newShader(...)
+end
+
+local function add_texture(texture, filter, wrap)
+  local plain_filter = filter == "mipmap" and "linear" or filter
+  texture:setFilter(plain_filter, plain_filter)
+  texture:setWrap(wrap, wrap)
+  table.insert(pass.images, texture)
+end
+
+function lines.below(filter, wrap)
+  assert(filter ~= "mipmap", "a canvas has no mipmaps here; leave out --filter mipmap")
+  local below = passes[#passes - 1]
+  add_texture(below.canvas, filter, wrap)
+  -- A pass reads an opaque canvas, and only this mode leaves another kind.
+  below.needs_alpha = below.blend[1] == "replace"
 end
 
 function lines.image(file, filter, wrap, sampler)
-  local image = graphics.newImage(file)
-  image:setFilter(filter, filter)
-  image:setWrap(wrap, wrap)
-  images[#images + 1] = image
+  local shader, images = pass.shader, pass.images
+  local image = graphics.newImage(file, { mipmaps = filter == "mipmap" })
+  if filter == "mipmap" then image:setMipmapFilter("linear") end
+  add_texture(image, filter, wrap)
   local array, index = sampler:match("^(.*)%[(%d+)%]$")
   if array then
     images[array] = images[array] or {}
@@ -71,25 +87,46 @@ function lines.frame()
   frames[#frames + 1] = {}
 end
 
+function lines.target(number)
+  local below = passes[tonumber(number)]
+  pass = passes[number + 1]
+  local canvas = pass.canvas
+  return function()
+    if below and below.needs_alpha then
+      graphics.setColorMask(false, false, false, true)
+      graphics.clear(0, 0, 0, 1)
+      graphics.setColorMask()
+    end
+    graphics.setCanvas(canvas)
+  end
+end
+
 function lines.clear(...)
   local red, green, blue, alpha = numbers(...)
   return function() graphics.clear(red, green, blue, alpha) end
 end
 
 function lines.send(name, scalar, columns, rows, components)
+  local shader = pass.shader
+  -- LÖVE renames anything called `texture`, unless the shader is in GLSL 3.
+  if not shader:hasUniform(name) then name = "love_" .. name end
   if not shader:hasUniform(name) then return end
   local arguments = send_arguments(scalar, tonumber(columns), tonumber(rows), components)
   return function() shader:send(name, unpack(arguments)) end
 end
 
 function lines.shader(state)
-  local chosen = state == "on" and shader or nil
-  return function() graphics.setShader(chosen) end
+  local shader = state == "on" and pass.shader or nil
+  local blend = shader and pass.blend or { "alpha" }
+  return function()
+    graphics.setShader(shader)
+    graphics.setBlendMode(unpack(blend))
+  end
 end
 
 function lines.draw(...)
   local slot, x, y, width, height = numbers(...)
-  local image = images[slot + 1]
+  local image = pass.images[slot + 1]
   return function() graphics.draw(image, x, y, 0, width / image:getWidth(), height / image:getHeight()) end
 end
 
@@ -113,11 +150,9 @@ local function read_job()
 end
 
 local function draw_canvas(frame)
-  graphics.setCanvas(canvas)
-  graphics.setBlendMode(unpack(blend_mode))
   for _, call in ipairs(frame) do call() end
-  graphics.setBlendMode("alpha")
   graphics.setCanvas()
+  return passes[#passes].canvas
 end
 
 -- LÖVE has no glFinish of its own, and a frame that is only queued is not done.
@@ -138,7 +173,7 @@ local function time_frames()
     love.timer.step()
     graphics.origin()
     graphics.clear(0, 0, 0, 1)
-    draw_canvas(frame)
+    local canvas = draw_canvas(frame)
     local width, height = graphics.getDimensions()
     local scale = math.min(width / canvas:getWidth(), height / canvas:getHeight())
     local left, top = (width - canvas:getWidth() * scale) / 2, (height - canvas:getHeight() * scale) / 2
@@ -157,11 +192,15 @@ function love.run()
   if in_window then
     save("result", time_frames())
   else
-    draw_canvas(frames[1])
-    save("result", canvas:newImageData():getString())
+    save("result", draw_canvas(frames[1] or {}):newImageData():getString())
   end
   local major, minor = love.getVersion()
   local width, height = graphics.getDimensions()
-  save("about.tsv", table.concat({ major .. "." .. minor, select(4, graphics.getRendererInfo()), width .. "x" .. height }, "\t"))
+  local api, version, _, renderer = graphics.getRendererInfo()
+  -- An ES driver names the API in its version too.
+  version = version:gsub("^OpenGL ES ", "")
+  local glsl3 = tostring(graphics.getSupported().glsl3)
+  local facts = { major .. "." .. minor, renderer, width .. "x" .. height, api .. " " .. version, glsl3 }
+  save("about.tsv", table.concat(facts, "\t"))
   return function() return 0 end
 end

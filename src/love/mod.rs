@@ -1,26 +1,25 @@
-//! Has the installed LÖVE draw the same calls, with the same shader, images and uniforms.
+//! Has the installed LÖVE draw the same calls, with the same shaders, images and uniforms.
 
 mod job;
+mod process;
 
 pub use job::check;
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use self::job::Job;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
-use crate::gl::Driver;
+use crate::gl::{Blend, Capabilities, GlVersion};
 use crate::picture::Picture;
-use crate::pipeline::Pipeline;
-use crate::platform;
-use crate::system::interrupt::{self, Deferral};
+use crate::pipeline::{Effect, Pipeline};
+use crate::shader::{Define, Source, limits};
+use crate::system::interrupt::Deferral;
 use crate::system::terminal;
 
 /// How long LÖVE may take to start, compile and draw one frame.
@@ -32,59 +31,56 @@ pub struct About {
     pub version: String,
     pub renderer: String,
     pub window: Size,
-}
-
-impl About {
-    fn parse(line: &str) -> Option<About> {
-        let [version, renderer, window] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
-        Some(About {
-            version: version.into(),
-            renderer: renderer.into(),
-            window: window.parse().ok()?,
-        })
-    }
-
-    /// Warns if the two did not draw with the same driver.
-    pub fn check_driver(&self, ours: &Driver) {
-        if self.renderer != ours.renderer {
-            terminal::warn(&format!(
-                "LÖVE drew with {}, and quadfx with {}",
-                self.renderer, ours.renderer
-            ));
-        }
-    }
+    /// The GL that it got, in the driver's words. The oldest saved benchmarks lack it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub gl: String,
 }
 
 /// A game folder, ready to run.
 pub struct Game {
     folder: TempDir,
     canvas: Size,
+    ours: Capabilities,
     _deferral: Deferral,
 }
 
 impl Game {
-    /// With a `window` it is for [`Game::time`], and without one for [`Game::capture`].
+    /// With a `window` it is for [`Game::time`], and without one for [`Game::capture`]. LÖVE will
+    /// run on the same kind of GL as `ours`.
     pub fn new(
+        ours: &Capabilities,
         pipeline: &mut Pipeline,
         frames: &[FrameInputs],
         window: Option<Size>,
     ) -> Result<Game> {
         check(pipeline)?;
-        let options = &pipeline.effect.options;
+        let game = Game::empty(ours, pipeline.frame(0.0).size)?;
+        let mut write = || {
+            let mut job = Job::begin(game.folder(), window, !pipeline.effect.options.no_text)?;
+            job.add_pipeline(pipeline, frames)?;
+            job.finish()
+        };
+        write().context("cannot write LÖVE's files")?;
+        Ok(game)
+    }
+
+    /// Has LÖVE compile a shader, and fails with its own words if it refuses.
+    fn compile(ours: &Capabilities, source: &Source, defines: &[Define]) -> Result<About> {
+        let game = Game::empty(ours, Size::new(1, 1))?;
+        let mut job = Job::begin(game.folder(), None, false)?;
+        job.add_pass(game.canvas, Blend::Alpha, source, defines)?;
+        job.finish()?;
+        game.run(PATIENCE).map(|(_, about)| about)
+    }
+
+    fn empty(ours: &Capabilities, canvas: Size) -> Result<Game> {
         let _deferral = Deferral::begin();
         let folder = TempDir::with_prefix("quadfx-love-")
             .context("cannot make a temporary folder for LÖVE")?;
-        job::write(
-            folder.path(),
-            &mut pipeline.passes[0],
-            options,
-            frames,
-            window,
-        )
-        .context("cannot write LÖVE's files")?;
         Ok(Game {
             folder,
-            canvas: options.size,
+            canvas,
+            ours: ours.clone(),
             _deferral,
         })
     }
@@ -93,11 +89,12 @@ impl Game {
         self.folder.path()
     }
 
-    /// LÖVE's canvas, made opaque as ours is.
-    pub fn capture(&self) -> Result<(Picture, About)> {
-        let (bytes, about) = self.run(PATIENCE)?;
-        let mut picture = Picture::from_raw(self.canvas.width, self.canvas.height, bytes)
-            .context("LÖVE's frame is cut short")?;
+    /// LÖVE's canvas, made opaque as ours is. `ours` is how long the frame took us.
+    pub fn capture(&self, ours: Duration) -> Result<(Picture, About)> {
+        let (bytes, about) = self.run(PATIENCE + ours * 5)?;
+        let Size { width, height } = self.canvas;
+        let mut picture =
+            Picture::from_raw(width, height, bytes).context("LÖVE's frame is cut short")?;
         for pixel in picture.pixels_mut() {
             pixel[3] = 255;
         }
@@ -115,76 +112,64 @@ impl Game {
     }
 
     fn run(&self, limit: Duration) -> Result<(Vec<u8>, About)> {
-        let file = |name| self.folder().join(name);
-        let program = match std::env::var_os("QUADFX_LOVE") {
-            // The game runs in its own folder, where a relative path would mean something else.
-            Some(path) => fs::canonicalize(&path).map_or(path, Into::into),
-            None => "love".into(),
-        };
-        let mut command = Command::new(&program);
-        // A file, not a pipe, so that a LÖVE that says too much cannot block.
-        let log = File::create(file("log.txt"))?;
-        command
-            .arg(".")
-            .current_dir(self.folder())
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log);
-        if !platform::has_display() {
-            command.env("SDL_VIDEODRIVER", "offscreen");
+        let gl_version = self.ours.gl_version;
+        let (result, facts) = process::run(self.folder(), gl_version, limit)?;
+        let facts = facts.split('\t').collect::<Vec<_>>().try_into().ok();
+        let [version, renderer, window, gl, has_glsl3] =
+            facts.context("LÖVE's report is damaged")?;
+        // On another kind of GL, LÖVE's opinion would be of something else.
+        ensure!(
+            gl.starts_with("OpenGL ES") == gl_version.is_es(),
+            "LÖVE got {gl} where quadfx has {gl_version}, so the two cannot be compared; try another --gl"
+        );
+        if (has_glsl3 == "true") != (gl_version == GlVersion::Gl33) {
+            terminal::warn(&format!(
+                "LÖVE got {gl}, and so another GLSL than quadfx has on {gl_version}"
+            ));
         }
-        let mut child = command.spawn().map_err(|error| {
-            let problem = if error.kind() == ErrorKind::NotFound {
-                "is not installed".into()
-            } else {
-                format!("did not start ({error})")
-            };
-            anyhow!(
-                "LÖVE (`{}`) {problem}. Install LÖVE 11 (Debian and Ubuntu: love), or set QUADFX_LOVE to its path",
-                program.display()
-            )
-        })?;
-        let status = wait(&mut child, limit);
-        if status.is_err() && child.kill().is_ok() {
-            child.wait()?;
-        }
-        let status = status?;
-
-        let text = |name| {
-            fs::read(file(name)).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
-        };
-        let Some(about) = text("about.tsv")
-            .ok()
-            .filter(|_| status.success())
-            .and_then(|line| About::parse(&line))
-        else {
-            let said = text("error.txt").or_else(|_| text("log.txt"))?;
-            let said = said.lines().take(20).collect::<Vec<_>>().join("\n");
-            bail!(
-                "LÖVE failed ({status}): {}",
-                if said.is_empty() {
-                    "it gave no result; check that `love` runs"
-                } else {
-                    &said
-                }
-            );
-        };
-        Ok((fs::read(file("result"))?, about))
+        let window = window.parse().map_err(anyhow::Error::msg)?;
+        Ok((
+            result,
+            About {
+                version: version.into(),
+                renderer: renderer.into(),
+                window,
+                gl: gl.into(),
+            },
+        ))
     }
 }
 
-fn wait(child: &mut Child, limit: Duration) -> Result<ExitStatus> {
-    let start = Instant::now();
-    while start.elapsed() < limit {
-        interrupt::check()?;
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
+impl About {
+    /// Warns if the two did not draw with the same driver.
+    pub fn check_driver(&self, our_renderer: &str) {
+        if self.renderer != our_renderer {
+            terminal::warn(&format!(
+                "LÖVE drew with {}, and quadfx with {our_renderer}",
+                self.renderer
+            ));
         }
-        // Seldom enough not to disturb a benchmark.
-        std::thread::sleep(Duration::from_millis(25));
     }
-    bail!(
-        "LÖVE did not finish within {} seconds, and was stopped; check that `love` runs by itself",
-        limit.as_secs()
-    )
+}
+
+/// What the real LÖVE says of an effect's shaders, one of which we have refused.
+pub fn second_opinion(ours: &Capabilities, effect: &Effect) -> String {
+    let mut opinion = "LÖVE itself was not asked.".to_owned();
+    for plan in effect.plans() {
+        let source = plan.target.source(effect.options.dialect);
+        // What is past our limits would take LÖVE down too.
+        let is_fit = |source: &Source| {
+            source.dialect.is_love() && limits::check(source, plan.defines()).is_ok()
+        };
+        let Some(source) = source.ok().filter(is_fit) else {
+            continue;
+        };
+        match Game::compile(ours, &source, plan.defines()) {
+            Ok(About { version, gl, .. }) => {
+                opinion = format!("LÖVE {version} itself compiles it, on {gl}.")
+            }
+            Err(error) => return format!("{error:#}"),
+        }
+    }
+    opinion
 }

@@ -1,6 +1,6 @@
 //! Plays calls on one surface, and gathers neighbouring quads into one draw where it can.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Call, Coverage, Material, Renderer, Surface, glyphs};
 use crate::base::color::Color;
@@ -218,6 +218,10 @@ impl<'a> Batcher<'a> {
             Some(program) if style.is_shaded => program,
             _ => self.renderer.plain_program(style.blend)?,
         };
+        ensure!(
+            !style.texture.is_padded,
+            "this driver reads only textures whose sides are powers of two; give such a --size"
+        );
         program.activate(&[]);
         style.texture.bind(0);
         self.renderer.device().set_blend(style.blend);

@@ -2,29 +2,27 @@
 
 use std::cell::OnceCell;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::batcher::Batcher;
 use super::{Call, glyphs};
 use crate::base::color::Color;
 use crate::base::geometry::{Letterbox, Size, YAxis};
 use crate::gl::{Blend, Device, Framebuffer, LinkFailure, Program, QuadBuffer, Sampling, Texture};
-use crate::shader::dialects::GAMEMAKER;
-use crate::shader::{self, Define, Part, Source};
+use crate::shader::judge::{self, Platform};
+use crate::shader::{self, Define, Source, limits};
 
-/// Translates and links a shader. An error quotes the shader's own lines.
+/// Judges, translates and links a shader. A refusal quotes the shader's own lines.
 pub fn link(device: &Device, source: &Source, defines: &[Define]) -> Result<Program> {
     let glsl = device.capabilities().glsl;
+    limits::check(source, defines)?;
+    if !source.is_bundled {
+        judge::ask_engine(source, defines, Platform::of(glsl))?;
+    }
     let translation = shader::translate(source, defines, glsl);
-    Program::link(device, &translation).map_err(|LinkFailure { stage, log }| {
-        anyhow!(shader::log::explain(
-            &log,
-            stage,
-            source,
-            &translation,
-            glsl
-        ))
-    })
+    let explain =
+        |LinkFailure { stage, log }| shader::log::explain(&log, stage, source, &translation, glsl);
+    Ok(Program::link(device, &translation).map_err(explain)?)
 }
 
 /// Something to draw on.
@@ -134,7 +132,18 @@ impl Renderer {
                 .blit(canvas, area, texture.y_axis() != surface.y_axis);
             return Ok(());
         }
-        Batcher::new(self, surface, &Material::default()).copy(texture, area, Blend::Replace)
+        Batcher::new(self, surface, &Material::default()).copy(texture, area, Blend::Off)
+    }
+
+    /// Shows a texture of the surface's size by its alpha, over black.
+    pub fn lay_on_black(&self, texture: &Texture, surface: Surface) -> Result<()> {
+        self.device.draw_to(surface.framebuffer, surface.size);
+        self.device.clear(Color::BLACK);
+        Batcher::new(self, surface, &Material::default()).copy(
+            texture,
+            surface.size.rect(),
+            Blend::Alpha,
+        )
     }
 
     pub(super) fn atlas(&self) -> Result<&Texture> {
@@ -150,17 +159,14 @@ impl Renderer {
 
     pub(super) fn plain_program(&self, blend: Blend) -> Result<&Program> {
         let (cell, fragment) = match blend {
-            Blend::Replace => (&self.copy, include_str!("../../glsl/painter/copy.fsh")),
-            _ => (&self.tint, include_str!("../../glsl/painter/tint.fsh")),
+            Blend::Off => (&self.copy, include_str!("../../glsl/painter/copy.frag")),
+            _ => (&self.tint, include_str!("../../glsl/painter/tint.frag")),
         };
         once(cell, || {
-            let vertex = Part::new("plain.vsh", include_str!("../../glsl/painter/plain.vsh"));
-            let fragment = Part::new("the painter's shader", fragment);
-            link(
-                &self.device,
-                &Source::from_pair(vertex, fragment, Some(&GAMEMAKER))?,
-                &[],
-            )
+            let vertex = include_str!("../../glsl/painter/plain.vert");
+            let source =
+                Source::bundled(&[("plain.vert", vertex), ("the painter's shader", fragment)])?;
+            link(&self.device, &source, &[])
         })
     }
 }

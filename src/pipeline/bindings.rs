@@ -4,15 +4,20 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
+use image::imageops::{self, FilterType};
 
 use super::effect::Plan;
-use crate::gl::{Device, Program, Sampling, Texture, Wrap};
+use crate::base::geometry::Size;
+use crate::gl::{Device, Filter, Program, Sampling, Texture, Wrap};
 use crate::picture::{self, Picture};
 use crate::scenes::{Scene, file};
-use crate::shader::dialects::{Dialect, Subject};
+use crate::shader::dialects::{Dialect, SpareSamplers, Subject};
 use crate::shader::interface::Interface;
 use crate::shader::uniforms::root;
 use crate::system::files::Stamp;
+
+/// The usual name for the frame before. It gets an image only if `--texture` names it.
+const BACKBUFFER: &str = "backbuffer";
 
 /// Where an image comes from.
 #[derive(Debug, Clone, PartialEq)]
@@ -87,26 +92,32 @@ impl Binder<'_> {
         let mut unnamed = unnamed.map(|(index, _)| index);
         let mut bindings = Vec::new();
         for (unit, name) in names.into_iter().enumerate() {
-            let mut binding = Binding {
-                is_read: self.is_read(unit, &name),
-                given: Vec::new(),
-                sampling: self.sampling(),
-                feed: Feed::CanvasBelow,
-                name,
-            };
-            if self.dialect.feedback_sampler == Some(&binding.name) {
-                (binding.feed, binding.sampling) = (Feed::FrameBefore, Sampling::NEAREST);
-            } else if !(self.plan.is_post() && unit == 0) {
-                binding.given = self.options_that_name(unit, &binding.name);
-                if binding.given.is_empty() && !binding.name.is_empty() {
-                    binding.given.extend(unnamed.next());
+            let is_read = self.is_read(unit, &name);
+            let is_canvas_below = self.plan.is_post() && unit == 0;
+            let mut given = Vec::new();
+            if !is_canvas_below {
+                given = self.options_that_name(unit, &name);
+                if given.is_empty() && !name.is_empty() && name != BACKBUFFER {
+                    given.extend(unnamed.next());
                 }
-                let origin = self.origin(unit, &binding);
-                let texture =
-                    self.texture(&origin, binding.sampling, previous.iter().chain(&bindings))?;
-                binding.feed = Feed::Image { origin, texture };
             }
-            bindings.push(binding);
+            let (feed, sampling) = match self.origin(unit, is_read, &given) {
+                _ if is_canvas_below => (Feed::CanvasBelow, self.sampling(false)),
+                None => (Feed::FrameBefore, Sampling::NEAREST),
+                Some(origin) => {
+                    let sampling = self.sampling(self.dialect.tiles_textures);
+                    let texture =
+                        self.texture(&origin, sampling, previous.iter().chain(&bindings))?;
+                    (Feed::Image { origin, texture }, sampling)
+                }
+            };
+            bindings.push(Binding {
+                name,
+                is_read,
+                given,
+                sampling,
+                feed,
+            });
         }
         Ok(bindings)
     }
@@ -138,7 +149,7 @@ impl Binder<'_> {
         let mut seen = HashSet::new();
         let (mut names, feedback): (Vec<&str>, Vec<&str>) = all
             .filter(|name| seen.insert(*name))
-            .partition(|name| self.dialect.feedback_sampler != Some(name));
+            .partition(|name| *name != BACKBUFFER);
         if names.is_empty() {
             names.push("");
         }
@@ -156,16 +167,16 @@ impl Binder<'_> {
             || self.program.samplers().any(|sampler| sampler == name)
     }
 
-    fn sampling(&self) -> Sampling {
-        let default_wrap = if self.dialect.repeats_textures {
-            Wrap::Repeat
+    fn sampling(&self, is_tiled: bool) -> Sampling {
+        let (filter, wrap) = if is_tiled {
+            (Filter::Mipmap, Wrap::Repeat)
         } else {
-            Wrap::Clamp
+            (self.scene.filter, Wrap::Clamp)
         };
         let options = self.plan.options;
         Sampling {
-            filter: options.filter.unwrap_or(self.scene.filter),
-            wrap: options.wrap.unwrap_or(default_wrap),
+            filter: options.filter.unwrap_or(filter),
+            wrap: options.wrap.unwrap_or(wrap),
         }
     }
 
@@ -181,17 +192,24 @@ impl Binder<'_> {
         named.map(|(index, _)| index).collect()
     }
 
-    fn origin(&self, unit: usize, binding: &Binding) -> Origin {
-        if let Some(&index) = binding.given.last() {
+    /// The image for a texture unit, or `None` for the frame before.
+    fn origin(&self, unit: usize, is_read: bool, given: &[usize]) -> Option<Origin> {
+        if let Some(&index) = given.last() {
             let option = &self.plan.options.textures[index];
-            return option
-                .bundled
-                .map_or_else(|| Origin::File(Stamp::of(&option.path)), Origin::Bundled);
+            return Some(
+                option
+                    .bundled
+                    .map_or_else(|| Origin::File(Stamp::of(&option.path)), Origin::Bundled),
+            );
         }
-        match self.scene.images.get(unit) {
-            Some(image) => Origin::Bundled(image.png),
-            None if !binding.is_read || (unit > 0 && self.dialect.blank_samplers) => Origin::White,
-            None => Origin::Bundled(file::PICTURE),
+        if let Some(image) = self.scene.images.get(unit) {
+            return Some(Origin::Bundled(image.png));
+        }
+        match self.dialect.spare_samplers {
+            _ if !is_read => Some(Origin::White),
+            SpareSamplers::FrameBefore => None,
+            SpareSamplers::White if unit > 0 => Some(Origin::White),
+            _ => Some(Origin::Bundled(file::PICTURE)),
         }
     }
 
@@ -210,7 +228,17 @@ impl Binder<'_> {
                 return Ok(texture.clone());
             }
         }
-        let picture = wanted.picture(self.device.capabilities().max_side)?;
+        let capabilities = self.device.capabilities();
+        let mut picture = wanted.picture(capabilities.max_side)?;
+        // Where only powers of two can tile, a shader that expects tiles gets its image stretched.
+        if self.dialect.tiles_textures
+            && capabilities
+                .check_sampling(picture::size(&picture), sampling)
+                .is_err()
+        {
+            let Size { width, height } = picture::size(&picture).next_power_of_two();
+            picture = imageops::resize(&picture, width, height, FilterType::Triangle);
+        }
         Texture::from_picture(self.device, picture, y_axis, sampling).map(Rc::new)
     }
 }

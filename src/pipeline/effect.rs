@@ -45,7 +45,7 @@ impl Effect {
     }
 
     /// The target's pass, then one for each `--post`.
-    pub(super) fn plans(&self) -> impl Iterator<Item = Plan<'_>> {
+    pub fn plans(&self) -> impl Iterator<Item = Plan<'_>> {
         let targets = [&self.target].into_iter().chain(&self.options.posts);
         targets.enumerate().map(|(number, target)| Plan {
             number,

@@ -2,25 +2,28 @@
 
 mod bindings;
 mod effect;
+mod history;
 mod options;
 mod pass;
 mod screen;
 mod target;
 mod unused_options;
 
-pub use bindings::Feed;
+pub use bindings::{Binding, Feed, Origin};
 pub use effect::Effect;
 pub use options::{Options, TextureOption, parse_time};
-pub use pass::Pass;
+pub use pass::{CannotFeed, Pass};
 pub use screen::{Display, Screen};
 pub use target::Target;
 
 use anyhow::Result;
 
-use crate::base::frame::FrameInputs;
+use crate::base::frame::{FRAME_RATE, FrameInputs};
+use crate::base::geometry::Size;
 use crate::gl::{Device, Framebuffer};
 use crate::painter::Renderer;
 use crate::picture::Picture;
+use crate::scenes;
 use crate::system::terminal;
 
 /// An effect, ready to draw.
@@ -28,6 +31,8 @@ pub struct Pipeline {
     pub effect: Effect,
     /// In the order of drawing, each over the canvas of the one before. There is at least one.
     pub passes: Vec<Pass>,
+    /// The number of the frame that the passes' histories are ready for.
+    history_step: Option<u64>,
 }
 
 impl Pipeline {
@@ -60,7 +65,17 @@ impl Pipeline {
         Ok(Pipeline {
             passes: passes.collect::<Result<_>>()?,
             effect: effect.clone(),
+            history_step: None,
         })
+    }
+
+    /// A black canvas.
+    pub fn blank(device: &Device, size: Size) -> Result<Pipeline> {
+        let options = Options {
+            size,
+            ..Options::default()
+        };
+        Pipeline::load(device, &Effect::new(Target::Scene(&scenes::BLACK), options))
     }
 
     /// The inputs of the frame that comes `seconds` after `--time`.
@@ -69,6 +84,11 @@ impl Pipeline {
     }
 
     pub fn draw(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
+        let frame = self.run_up_to(renderer, frame)?;
+        self.draw_passes(renderer, &frame)
+    }
+
+    fn draw_passes(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
         let mut below = None;
         for pass in &mut self.passes {
             pass.draw(renderer, frame, below)?;
@@ -98,6 +118,7 @@ impl Pipeline {
     /// Steps a second, if the picture changes only in steps.
     pub fn step_rate(&self) -> Option<f64> {
         match &self.passes[..] {
+            _ if self.has_history() => Some(FRAME_RATE),
             [pass] => pass.scene.step_rate,
             _ => None,
         }

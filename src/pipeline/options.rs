@@ -7,7 +7,7 @@ use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::Target;
-use crate::base::frame::FrameInputs;
+use crate::base::frame::{Drag, FrameInputs};
 use crate::base::geometry::{Point, Size};
 use crate::gl::{Filter, Wrap};
 use crate::shader::Define;
@@ -54,7 +54,7 @@ pub struct Options {
     #[arg(long)]
     pub no_text: bool,
 
-    /// How textures are filtered [default: linear]
+    /// How textures are filtered [default: linear, but mipmap for Shadertoy]
     #[arg(long)]
     pub filter: Option<Filter>,
 
@@ -62,7 +62,7 @@ pub struct Options {
     #[arg(long)]
     pub wrap: Option<Wrap>,
 
-    /// love, gamemaker, sandbox, shadertoy or unity [default: found from the file]
+    /// love, gamemaker, sandbox, shadertoy, unity or glsl [default: found from the file]
     #[arg(long, value_parser = Dialect::named)]
     pub dialect: Option<&'static Dialect>,
 }
@@ -74,6 +74,12 @@ impl Options {
             size: self.size,
             time: self.time + seconds,
             mouse: self.mouse.unwrap_or(self.size.rect().centre()),
+            // `--mouse` stands for a click there too.
+            drag: self.mouse.map(|at| Drag {
+                from: at,
+                to: at,
+                is_held: false,
+            }),
         }
     }
 
@@ -122,6 +128,12 @@ impl Options {
     pub fn parse<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Options, clap::Error> {
         let command = Options::augment_args(clap::Command::new("options").no_binary_name(true));
         clap::FromArgMatches::from_arg_matches(&command.try_get_matches_from(words)?)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options::parse([]).expect("no option is required")
     }
 }
 

@@ -1,5 +1,6 @@
 //! One shader with its values, textures and blending, and the canvas that it draws on.
 
+use std::fmt;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -7,8 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Target;
 use super::bindings::{Binder, Binding, Feed};
 use super::effect::Plan;
+use super::history::History;
 use crate::base::frame::FrameInputs;
-use crate::gl::{Blend, Device, Framebuffer, Program, Sampling};
+use crate::base::geometry::Size;
+use crate::gl::{Blend, Device, Filter, Framebuffer, Program, Sampling};
 use crate::painter::{self, Call, ImageInfo, Material, Painter, Renderer, Surface};
 use crate::scenes::{self, Scene};
 use crate::shader::dialects::Subject;
@@ -33,9 +36,8 @@ pub struct Pass {
     canvas: Framebuffer,
     /// A copy of the canvas below, stored the way up that this pass's dialect wants.
     canvas_below: Option<Framebuffer>,
-    /// What this pass drew in the frame before, if its shader reads that.
-    frame_before: Option<Framebuffer>,
-    drawn_at: Option<f64>,
+    /// Only for a shader that reads the frame before.
+    pub(super) history: Option<History>,
 }
 
 impl Pass {
@@ -45,13 +47,10 @@ impl Pass {
         let Plan {
             target, options, ..
         } = plan;
-        let (source, scene) = match target {
-            Target::Scene(scene) => (scene.source()?, *scene),
-            Target::File(path) => {
-                let source = Source::read(path, options.dialect)?;
-                let scene = scenes::file::scene_for(source.dialect.subject);
-                (source, scene)
-            }
+        let source = target.source(options.dialect)?;
+        let scene = match target {
+            Target::Scene(scene) => *scene,
+            Target::File(_) => scenes::file::scene_for(source.dialect.subject),
         };
         ensure!(
             !plan.is_post() || scene.is_post_effect,
@@ -105,14 +104,22 @@ impl Pass {
             new_framebuffer(device, options.size, dialect.y_axis, sampling)
                 .context("cannot make the canvas")
         };
-        let (mut canvas_below, mut frame_before) = (None, None);
-        for binding in &bindings {
-            match binding.feed {
-                Feed::CanvasBelow => canvas_below = Some(new_canvas(binding.sampling)?),
-                Feed::FrameBefore => frame_before = Some(new_canvas(binding.sampling)?),
-                Feed::Image { .. } => {}
-            }
-        }
+        let canvas_below = plan
+            .is_post()
+            .then(|| new_canvas(bindings[0].sampling))
+            .transpose()?;
+        let has_history = bindings
+            .iter()
+            .any(|binding| matches!(binding.feed, Feed::FrameBefore));
+        let history = has_history
+            .then(|| History::new(device, options.size, dialect.y_axis))
+            .transpose()?;
+        let blend = match dialect.subject {
+            Subject::Sprite => Blend::Alpha,
+            // Our own water is opaque, and a history must keep the colour as the shader gave it.
+            Subject::CanvasOnBlack if !source.is_bundled && !has_history => Blend::Alpha,
+            Subject::Canvas | Subject::CanvasOnBlack => Blend::Off,
+        };
         Ok(Pass {
             target: target.clone(),
             scene,
@@ -120,19 +127,14 @@ impl Pass {
             defines: defines.into(),
             uniforms,
             bindings,
-            blend: if dialect.subject == Subject::Sprite {
-                Blend::Alpha
-            } else {
-                Blend::Replace
-            },
+            blend,
             applied,
             calls: Vec::new(),
             shows_text: !options.no_text,
             program,
             canvas: new_canvas(Sampling::NEAREST)?,
             canvas_below,
-            frame_before,
-            drawn_at: None,
+            history,
         })
     }
 
@@ -153,7 +155,19 @@ impl Pass {
             },
         };
         let images: Vec<ImageInfo> = self.bindings.iter().map(describe).collect();
-        let sizes: Vec<_> = images.iter().map(|image| image.size).collect();
+        let size_if_read = |(binding, image): (&Binding, &ImageInfo)| {
+            if binding.is_read {
+                image.size
+            } else {
+                Size::new(0, 0)
+            }
+        };
+        let sizes: Vec<Size> = self
+            .bindings
+            .iter()
+            .zip(&images)
+            .map(size_if_read)
+            .collect();
         self.uniforms.drive(frame, &sizes);
         let mut painter = Painter::new(&mut self.uniforms, &images);
         (self.scene.draw)(&mut painter, frame);
@@ -173,11 +187,10 @@ impl Pass {
         if let (Some(below), Some(copy)) = (below, &self.canvas_below) {
             renderer.present(below, Surface::of(copy))?;
             renderer.device().make_opaque();
-        }
-        // A paused window draws the same frame again whenever something happens to it.
-        let is_new_frame = self.drawn_at.replace(frame.time) != Some(frame.time);
-        if is_new_frame && let Some(frame_before) = &mut self.frame_before {
-            std::mem::swap(frame_before, &mut self.canvas);
+            let sampling = self.bindings[0].sampling;
+            if sampling.filter == Filter::Mipmap {
+                copy.texture().set_sampling(sampling)?;
+            }
         }
         self.paint(frame);
         let textures = self
@@ -186,7 +199,10 @@ impl Pass {
             .filter_map(|binding| match &binding.feed {
                 Feed::Image { texture, .. } => Some(&**texture),
                 Feed::CanvasBelow => self.canvas_below.as_ref().map(Framebuffer::texture),
-                Feed::FrameBefore => self.frame_before.as_ref().map(Framebuffer::texture),
+                Feed::FrameBefore => self
+                    .history
+                    .as_ref()
+                    .map(|history| history.before.texture()),
             });
         let material = Material {
             program: Some(&self.program),
@@ -194,7 +210,13 @@ impl Pass {
             blend: self.blend,
             textures: textures.collect(),
         };
-        renderer.play(&self.calls, Surface::of(&self.canvas), &material)
+        match &self.history {
+            None => renderer.play(&self.calls, Surface::of(&self.canvas), &material),
+            Some(history) => {
+                renderer.play(&self.calls, Surface::of(&history.now), &material)?;
+                renderer.lay_on_black(history.now.texture(), Surface::of(&self.canvas))
+            }
+        }
     }
 
     /// For a shader file: the uniforms that are driven, and the options that would set the rest.
@@ -224,7 +246,8 @@ impl Pass {
             }
         }
         let heading = format!("{} ({})", self.target, self.source.dialect.title);
-        let mut lines = Vec::new();
+        let remarks = self.source.remarks().into_iter();
+        let mut lines: Vec<String> = remarks.map(|remark| format!("warning: {remark}")).collect();
         if !driven.is_empty() {
             lines.push(format!("{heading}: driving {}", driven.join(", ")));
         }
@@ -234,6 +257,18 @@ impl Pass {
         lines
     }
 }
+
+/// The error for a shader that compiles and links, and reads a kind of texture that we do not have.
+#[derive(Debug)]
+pub struct CannotFeed(pub String);
+
+impl fmt::Display for CannotFeed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for CannotFeed {}
 
 /// Also fails if the shader reads a kind of texture that we cannot give it.
 fn link(
@@ -246,8 +281,10 @@ fn link(
         painter::link(device, source, defines),
         &interface.odd_sampler,
     ) {
-        (Ok(program), Some(message)) if program.has_odd_sampler => bail!("{message}"),
-        (Err(error), Some(message)) => bail!("{message}.\n{error}"),
+        (Ok(program), Some(message)) if program.has_odd_sampler => {
+            bail!(CannotFeed(message.clone()))
+        }
+        (Err(error), Some(message)) => Err(error.context(message.clone())),
         (linked, _) => linked,
     }
 }

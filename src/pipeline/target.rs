@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 
 use crate::scenes::{self, Scene};
 use crate::shader::Source;
+use crate::shader::dialects::Dialect;
 use crate::system::terminal;
 
 #[derive(Clone)]
@@ -31,6 +32,22 @@ impl Target {
             );
         }
         Ok(Target::File(path))
+    }
+
+    /// What [`Target::parse`] would take for this target.
+    pub fn argument(&self) -> OsString {
+        match self {
+            Target::Scene(scene) => scene.name.into(),
+            Target::File(path) => path.into(),
+        }
+    }
+
+    /// `dialect` is the one that the user has named for shader files, if any.
+    pub fn source(&self, dialect: Option<&'static Dialect>) -> Result<Source> {
+        match self {
+            Target::Scene(scene) => scene.source(),
+            Target::File(path) => Source::read(path, dialect),
+        }
     }
 
     /// The files that it may be read from, whether they exist or not.

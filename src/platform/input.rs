@@ -1,7 +1,7 @@
 //! What happens to a window, in our own terms.
 
 use winit::application::ApplicationHandler;
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{self, KeyCode, PhysicalKey};
 use winit::window::WindowId;
@@ -26,6 +26,10 @@ pub enum Event {
     Occluded(bool),
     /// In the window's physical pixels.
     Pointer(Point),
+    /// The main mouse button went down or up.
+    Button {
+        is_down: bool,
+    },
     Key {
         key: Key,
         shift: bool,
@@ -76,6 +80,13 @@ impl ApplicationHandler for Inbox {
             WindowEvent::CursorMoved { position, .. } => {
                 Some(Event::Pointer(Point::new(position.x, position.y)))
             }
+            WindowEvent::MouseInput {
+                button: MouseButton::Left,
+                state,
+                ..
+            } => Some(Event::Button {
+                is_down: state.is_pressed(),
+            }),
             // A synthetic press is a key that was already down when the window got the focus.
             WindowEvent::KeyboardInput {
                 event,

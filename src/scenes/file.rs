@@ -11,7 +11,7 @@ use crate::shader::dialects::Subject;
 pub static PICTURE: &[u8] = include_bytes!("../../assets/day.png");
 
 static SPRITE: Scene = Scene {
-    draw: |painter, frame| shade(painter, painter.image(0).size.centred_in(frame.size)),
+    draw: |painter, frame| shade(painter, painter.image(0).size.snapped_to_centre(frame.size)),
     is_post_effect: true,
     ..Scene::BLANK
 };
@@ -24,7 +24,7 @@ static CANVAS: Scene = Scene {
 pub fn scene_for(subject: Subject) -> &'static Scene {
     match subject {
         Subject::Sprite => &SPRITE,
-        Subject::Canvas => &CANVAS,
+        Subject::Canvas | Subject::CanvasOnBlack => &CANVAS,
     }
 }
 

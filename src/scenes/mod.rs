@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
+use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 use crate::gl::Filter;
 use crate::painter::Painter;
-use crate::shader::{Part, Source};
+use crate::shader::Source;
 
 /// Embeds a file from `glsl/` with its name.
 macro_rules! glsl {
@@ -39,6 +40,13 @@ pub static ALL: &[&Scene] = &[
     &water_post::SCENE,
 ];
 
+/// Draws nothing but black.
+pub static BLACK: Scene = Scene {
+    shader: &[("nothing", "void main() {}")],
+    draw: |painter, _| painter.clear(Color::BLACK),
+    ..Scene::BLANK
+};
+
 pub struct Scene {
     pub name: &'static str,
     pub about: &'static str,
@@ -52,6 +60,9 @@ pub struct Scene {
     pub period: fn(Size) -> Option<f64>,
     /// Steps a second, if the animation moves in steps.
     pub step_rate: Option<f64>,
+    /// Whether the animation never repeats and its time is a 32-bit float, which grows too coarse
+    /// to be smooth after hours. A window then keeps its clock small.
+    pub needs_small_times: bool,
     /// The uniforms that take only some values.
     pub ranges: &'static [(&'static str, RangeInclusive<f64>)],
     /// Whether `--post` may put a finished canvas in the first slot.
@@ -73,16 +84,12 @@ impl Scene {
         draw: |_, _| {},
         period: |_| None,
         step_rate: None,
+        needs_small_times: false,
         ranges: &[],
         is_post_effect: false,
     };
 
     pub fn source(&self) -> Result<Source> {
-        let part = |index: usize| Part::new(self.shader[index].0, self.shader[index].1);
-        if self.shader.len() == 2 {
-            Source::from_pair(part(0), part(1), None)
-        } else {
-            Source::from_text(part(0), None)
-        }
+        Source::bundled(self.shader)
     }
 }

@@ -1,10 +1,8 @@
 //! The water as a Unity image effect.
 
-use super::water::folded;
 use super::{BundledImage, Scene};
 use crate::base::frame::FrameInputs;
 use crate::painter::{Coverage, Painter};
-use crate::shader::dialects::unity::time_vector;
 
 pub static SCENE: Scene = Scene {
     name: "water-post",
@@ -17,11 +15,11 @@ pub static SCENE: Scene = Scene {
     // The shader divides by it, and on ES loops at most this far.
     ranges: &[("_MaxIter", 1.0..=256.0)],
     is_post_effect: true,
+    needs_small_times: true,
     draw,
     ..Scene::BLANK
 };
 
 fn draw(painter: &mut Painter, frame: &FrameInputs) {
-    painter.send("_Time", time_vector(folded(frame.time)));
     painter.with_shader(|painter| painter.draw(0, frame.size.rect(), Coverage::Whole));
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::outline::{Outline, Scope, Storage, Variable};
 use super::scanner::Kind;
 use super::types::{ValueType, is_sampler};
-use super::{Define, Source};
+use super::{Define, Source, Stage};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Declared {
@@ -14,6 +14,7 @@ pub struct Declared {
     pub is_array: bool,
     /// An array's length, where it is a number or a name for one.
     pub length: Option<usize>,
+    pub has_initialiser: bool,
     /// The initial value, where it is certain without compiling.
     pub initial: Option<Vec<f64>>,
 }
@@ -32,8 +33,11 @@ impl Interface {
     pub fn of(source: &Source, defines: &[Define]) -> Interface {
         let mut interface = Interface::default();
         let mut seen = HashSet::new();
-        for part in source.parts() {
-            let outline = Outline::of(&part.cleaned);
+        for stage in [Stage::Fragment, Stage::Vertex] {
+            let Some(part) = source.part(stage) else {
+                continue;
+            };
+            let outline = source.outline(stage);
             let (mut constants, mut initials) = (constants(&outline), plain_initials(&outline));
             constants.extend(
                 defines
@@ -51,7 +55,7 @@ impl Interface {
                     && type_name != "sampler2D"
                     && interface.odd_sampler.is_none()
                 {
-                    let line = part.lines_before + outline.tokens[uniform.position].line + 1;
+                    let line = part.line_number(outline.tokens[uniform.position].line);
                     interface.odd_sampler = Some(format!(
                         "{}:{line}: `{name}` is a {type_name}. quadfx feeds plain 2D images only, \
                          and has no cube, volume, array or depth textures",
@@ -63,6 +67,7 @@ impl Interface {
                     type_name: type_name.into(),
                     is_array: uniform.array.is_some(),
                     length: array_length(&outline, &constants, uniform),
+                    has_initialiser: uniform.initialiser.is_some(),
                     initial: initials.remove(name),
                 });
             }
@@ -115,9 +120,9 @@ pub(super) fn array_length(
 pub(super) fn plain_initials<'a>(outline: &Outline<'a>) -> HashMap<&'a str, Vec<f64>> {
     let uniforms: Vec<&Variable> = outline.globals(Storage::Uniform).collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    uniforms
-        .iter()
-        .for_each(|uniform| *counts.entry(uniform.name).or_default() += 1);
+    for uniform in &uniforms {
+        *counts.entry(uniform.name).or_default() += 1;
+    }
     let plain = |uniform: &&Variable<'a>| {
         Some((
             uniform.name,
@@ -127,7 +132,7 @@ pub(super) fn plain_initials<'a>(outline: &Outline<'a>) -> HashMap<&'a str, Vec<
     let statement = |uniforms: &[&Variable<'a>]| {
         uniforms
             .iter()
-            .filter(|own| own.initialiser.is_some())
+            .filter(|uniform| uniform.initialiser.is_some())
             .map(plain)
             .collect::<Option<Vec<_>>>()
     };

@@ -1,14 +1,12 @@
-//! Retells a driver's compile log in the shader's own files, lines and names.
+//! Retells a compiler's log in the shader's own files, lines and names.
 
-use std::fmt::Write;
-
-use super::rewrite::restore_names;
-use super::scanner::FOREIGN;
-use super::{Glsl, Part, Source, Stage, Translation};
+use super::judge::advice;
+use super::problem::{Problem, Refusal};
+use super::translation::Code;
+use super::{Glsl, Source, Stage, Translation, restore_names};
 
 /// Later errors mostly follow from the first.
 const MOST_ERRORS: usize = 8;
-const LONGEST_QUOTE: usize = 200;
 
 #[derive(Debug, PartialEq)]
 pub struct Entry<'a> {
@@ -24,7 +22,7 @@ pub struct Entry<'a> {
 /// 0:12(5): error: `x' undeclared                        Mesa
 /// 0(12) : error C1503: undefined variable "x"           NVIDIA
 /// ERROR: 0:12: error(#143) Undeclared identifier: x     AMD
-/// ERROR: 0:12: 'x' : undeclared identifier              Intel, Apple
+/// ERROR: 0:12: 'x' : undeclared identifier              Intel, Apple, glslang
 /// ```
 pub fn parse_entry(text: &str) -> Option<Entry<'_>> {
     let is_digit = |character: char| character.is_ascii_digit();
@@ -50,89 +48,66 @@ pub fn parse_entry(text: &str) -> Option<Entry<'_>> {
     })
 }
 
-/// `stage` is `None` for a failure to link.
-pub fn explain(
-    log: &str,
-    stage: Option<Stage>,
-    source: &Source,
-    translation: &Translation,
-    glsl: Glsl,
-) -> String {
+/// The errors in the log of compiling `code`, which holds one stage of `source`.
+pub(super) fn problems(log: &str, source: &Source, stage: Stage, code: &Code) -> Vec<Problem> {
     let log = restore_names(log);
-    let part = stage.and_then(|stage| source.part(stage));
-    let file = part.or(source.parts().next()).map_or("", |part| &part.file);
-    let code = if stage == Some(Stage::Vertex) {
-        &translation.vertex
-    } else {
-        &translation.fragment
-    };
-    let verb = if stage.is_some() { "compile" } else { "link" };
-    let (dialect, version) = (source.dialect.title, glsl.version());
-    let mut text = format!("{file} does not {verb} as a {dialect} shader in GLSL {version}");
-
     let errors: Vec<Entry> = log
         .lines()
         .filter_map(parse_entry)
         .filter(|entry| !entry.is_warning)
         .collect();
     if errors.is_empty() {
-        log.lines()
-            .take(MOST_ERRORS)
-            .for_each(|line| _ = write!(text, "\n{file}: {}", line.trim()));
+        return unplaced_problems(&log, source);
     }
-    for group in errors.chunk_by(|a, b| a.line == b.line).take(MOST_ERRORS) {
-        let Entry { line, message, .. } = group[0];
-        match part.zip(line.checked_sub(code.prelude_lines + 1)) {
-            Some((part, index)) => quote(&mut text, part, index, message),
-            None => _ = write!(text, "\n{file}: {message}"),
-        }
-    }
-    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| log.contains(phrase));
-    if glsl.is_es() && mentions(&["implicit", "same type", "type int", "'const int'"]) {
-        text += "\nGLSL ES does not turn integers into floats: write `x * 2.0` for `x * 2`.";
-    } else if glsl != Glsl::V330 && mentions(&["GLSL", "#version", "no function", "reserved"]) {
-        text += "\nIf the shader needs a newer GLSL, `quadfx info` tells what this driver has.";
-    }
-    text
+    let first_on_each_line = errors
+        .chunk_by(|a, b| a.line == b.line)
+        .map(|group| &group[0]);
+    let place = |Entry { line, message, .. }: &Entry| match (
+        source.part(stage),
+        line.checked_sub(code.prelude_lines + 1),
+    ) {
+        (Some(part), Some(index)) => Problem::at(part, index, message),
+        _ => Problem::in_file(source.file(), message),
+    };
+    first_on_each_line.take(MOST_ERRORS).map(place).collect()
 }
 
-fn quote(text: &mut String, part: &Part, index: usize, message: &str) {
-    // An unclosed brace is noticed only in the lines that follow the shader.
-    let last = part.cleaned.trim_end().matches('\n').count();
-    let place = if index > last {
-        " (at or after the end of the file)"
-    } else {
-        ""
-    };
-    let index = index.min(last);
-    let number = part.lines_before + index + 1;
-    let line = part.original.lines().nth(index).unwrap_or_default();
-    let is_foreign = part
-        .cleaned
+fn unplaced_problems(log: &str, source: &Source) -> Vec<Problem> {
+    let lines = log
         .lines()
-        .nth(index)
-        .is_some_and(|cleaned| cleaned.contains(FOREIGN));
-    let message = match line
-        .chars()
-        .find(|character| !character.is_ascii() && !character.is_whitespace())
-    {
-        Some(character) if is_foreign => {
-            format!(
-                "`{character}` (U+{:04X}) is not GLSL; retype it in ASCII",
-                u32::from(character)
-            )
-        }
-        _ => message.to_owned(),
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .take(MOST_ERRORS);
+    lines
+        .map(|line| Problem::in_file(source.file(), line))
+        .collect()
+}
+
+/// A driver's refusal. `stage` is `None` for a failure to link.
+pub fn explain(
+    log: &str,
+    stage: Option<Stage>,
+    source: &Source,
+    translation: &Translation,
+    glsl: Glsl,
+) -> Refusal {
+    let problems = match stage {
+        Some(Stage::Vertex) => problems(log, source, Stage::Vertex, &translation.vertex),
+        Some(Stage::Fragment) => problems(log, source, Stage::Fragment, &translation.fragment),
+        None => unplaced_problems(&restore_names(log), source),
     };
-    let shown = line
-        .trim_end()
-        .chars()
-        .take(LONGEST_QUOTE)
-        .map(|c| if c.is_control() && c != '\t' { ' ' } else { c });
-    let _ = write!(
-        text,
-        "\n{}:{number}: {message}{place}\n{number:5} | {}",
-        part.file,
-        String::from_iter(shown)
-    );
+    let file = stage
+        .and_then(|stage| source.part(stage))
+        .map_or(source.file(), |part| &part.file);
+    let verb = if stage.is_some() { "compile" } else { "link" };
+    let (dialect, version) = (source.dialect.title, glsl.version());
+    Refusal {
+        heading: format!(
+            "{file} does not {verb} as a {dialect} shader in this driver's GLSL {version}"
+        ),
+        problems: problems
+            .into_iter()
+            .map(|problem| advice::add_fix(problem, source.dialect))
+            .collect(),
+    }
 }

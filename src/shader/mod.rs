@@ -1,24 +1,33 @@
-//! Shaders as text: reading them, telling their dialect, and rewriting them for a driver. No GL.
+//! Shaders as text: finding them, judging them as their engines would, and translating them for a
+//! driver. No GL.
 
 mod builtins;
 pub mod dialects;
+mod expansion;
 pub mod interface;
-mod limits;
+pub mod judge;
+pub mod limits;
 pub mod log;
 mod outline;
+mod part;
+mod portable;
 mod prelude;
+pub mod problem;
+mod repairs;
 mod rewrite;
 pub mod scanner;
 pub mod setting;
 mod source;
-mod translate;
+mod translation;
 pub mod types;
 pub mod uniforms;
 mod zeroing;
 
-pub use rewrite::restore_names;
-pub use source::{Define, Part, Source};
-pub use translate::{Translation, hosted_in_love, translate};
+pub use part::Part;
+pub use repairs::restore_names;
+pub use setting::Define;
+pub use source::{NotAShader, Source};
+pub use translation::{Translation, translate};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {

@@ -8,21 +8,9 @@ use std::ops::Range;
 use super::scanner::{Kind, Token, tokenize};
 use super::types::{ValueType, is_sampler};
 
-/// LÖVE's names for GLSL's types.
-const ALIASES: [(&str, &str); 8] = [
-    ("number", "float"),
-    ("Image", "sampler2D"),
-    ("ArrayImage", "sampler2DArray"),
-    ("CubeImage", "samplerCube"),
-    ("VolumeImage", "sampler3D"),
-    ("DepthImage", "sampler2DShadow"),
-    ("DepthArrayImage", "sampler2DArrayShadow"),
-    ("DepthCubeImage", "samplerCubeShadow"),
-];
-const QUALIFIERS: [(&str, Storage); 7] = [
+const QUALIFIERS: [(&str, Storage); 6] = [
     ("const", Storage::Const),
     ("uniform", Storage::Uniform),
-    ("extern", Storage::Uniform),
     ("attribute", Storage::Attribute),
     ("varying", Storage::Varying),
     ("in", Storage::In),
@@ -59,6 +47,8 @@ pub struct Variable<'a> {
     /// The qualifier and its position.
     pub storage: Option<(Storage, usize)>,
     pub scope: Scope,
+    /// Whether it stands directly in a function's body, and not in a block or a loop's head.
+    pub is_outermost: bool,
     pub position: usize,
     /// What stands between the brackets of an array.
     pub array: Option<Range<usize>>,
@@ -70,14 +60,16 @@ pub struct Variable<'a> {
 
 impl Variable<'_> {
     pub fn is_global(&self, storage: Storage) -> bool {
-        self.scope == Scope::Global && self.storage.is_some_and(|(own, _)| own == storage)
+        self.scope == Scope::Global
+            && self
+                .storage
+                .is_some_and(|(qualifier, _)| qualifier == storage)
     }
 }
 
 #[derive(Debug)]
 pub struct Function<'a> {
     pub name: &'a str,
-    pub returns: &'a str,
     pub position: usize,
     pub parameter_types: Vec<&'a str>,
     /// The opening brace. A prototype has none.
@@ -108,6 +100,11 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     /// Reads the result of [`super::scanner::clean`].
     pub fn of(cleaned: &'a str) -> Outline<'a> {
+        Outline::with_aliases(cleaned, &[])
+    }
+
+    /// `aliases` are a dialect's own words for types and qualifiers, each with what it means.
+    pub fn with_aliases(cleaned: &'a str, aliases: &[(&'a str, &'a str)]) -> Outline<'a> {
         let outline = Outline {
             text: cleaned,
             tokens: tokenize(cleaned),
@@ -115,10 +112,13 @@ impl<'a> Outline<'a> {
         };
         let mut parser = Parser {
             outline,
-            types: ALIASES.into(),
+
             qualifiers: QUALIFIERS.into(),
             ..Parser::default()
         };
+        for &(alias, meaning) in aliases {
+            parser.learn_alias(alias, meaning);
+        }
         let mut position = 0;
         while let Some(token) = parser.outline.tokens.get(position) {
             position = if token.in_directive {
@@ -170,6 +170,36 @@ impl<'a> Outline<'a> {
         self.directives
             .iter()
             .filter(|directive| directive.name == "define")
+    }
+
+    /// The index of the function that a position in a head or a body belongs to.
+    pub fn function_at(&self, position: usize) -> usize {
+        self.functions
+            .partition_point(|function| function.position < position)
+            .saturating_sub(1)
+    }
+
+    /// The positions where the code reads or writes the global variable of this name.
+    pub fn uses_of_global(&self, name: &str) -> Vec<usize> {
+        let declarations: Vec<&Variable> = self
+            .variables
+            .iter()
+            .filter(|variable| variable.name == name)
+            .collect();
+        let is_global_use = |position: usize| {
+            let is_hidden = |variable: &&Variable| {
+                matches!(variable.scope, Scope::Local | Scope::Parameter(_))
+                    && variable.position < position
+                    && self.function_at(variable.position) == self.function_at(position)
+            };
+            self.at(position.wrapping_sub(1)) != "."
+                && !declarations
+                    .iter()
+                    .any(|variable| variable.position == position || is_hidden(variable))
+        };
+        (0..self.tokens.len())
+            .filter(|&position| self.at(position) == name && is_global_use(position))
+            .collect()
     }
 
     /// Every name that is declared at the top level, with its position.
@@ -253,13 +283,7 @@ impl<'a> Parser<'a> {
                 }
             }
             "endif" => drop(self.branches.pop()),
-            "define" if line.len() == 4 => {
-                self.types
-                    .extend(self.type_named(body).map(|meant| (subject, meant)));
-                if let Some(&storage) = self.qualifiers.get(body) {
-                    self.qualifiers.entry(subject).or_insert(storage);
-                }
-            }
+            "define" if line.len() == 4 => self.learn_alias(subject, body),
             _ => {}
         }
         self.outline.directives.push(Directive {
@@ -268,6 +292,15 @@ impl<'a> Parser<'a> {
             tokens: start..end,
         });
         end
+    }
+
+    fn learn_alias(&mut self, alias: &'a str, meaning: &'a str) {
+        if let Some(type_name) = self.type_named(meaning) {
+            self.types.insert(alias, type_name);
+        }
+        if let Some(&storage) = self.qualifiers.get(meaning) {
+            self.qualifiers.entry(alias).or_insert(storage);
+        }
     }
 
     fn code(&mut self, position: usize) -> usize {
@@ -366,7 +399,7 @@ impl<'a> Parser<'a> {
                 .is_some_and(|branch| branch.is_in_doubt);
             let function = Function {
                 name,
-                returns: type_name,
+
                 position,
                 parameter_types: Vec::new(),
                 body: None,
@@ -391,8 +424,10 @@ impl<'a> Parser<'a> {
         array: Option<Range<usize>>,
         position: usize,
     ) -> usize {
-        let own_size = self.brackets(position + 1);
-        let next = own_size.as_ref().map_or(position + 1, |size| size.end + 1);
+        let size_after_name = self.brackets(position + 1);
+        let next = size_after_name
+            .as_ref()
+            .map_or(position + 1, |size| size.end + 1);
         let scope = match self.nesting {
             Nesting {
                 function: Some(function),
@@ -414,8 +449,9 @@ impl<'a> Parser<'a> {
             type_name,
             storage,
             scope,
+            is_outermost: self.nesting.braces == 1 && self.nesting.parentheses == 0,
             position,
-            array: own_size.or(array),
+            array: size_after_name.or(array),
             initialiser: (self.outline.at(next) == "=").then_some(next..next),
             semicolon: None,
         });

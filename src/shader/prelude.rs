@@ -56,9 +56,9 @@ pub fn trim(prelude: &mut Rewriter, shader: &Outline) {
                 .map(|position| outline.at(position)),
         );
     }
-    unused
-        .into_iter()
-        .for_each(|(item, _)| prelude.remove(item));
+    for (item, _) in unused {
+        prelude.remove(item);
+    }
 }
 
 /// Each line, with the further lines that its braces enclose.

@@ -4,8 +4,6 @@
 pub const FOREIGN: char = '$';
 
 /// Removes comments, joins continued lines, and makes every kind of space and line end plain.
-///
-/// A backslash does not continue a `//` comment: it is usually half of a Shift-JIS character.
 pub fn clean(text: &str) -> String {
     let text = unify_line_ends(text);
     let mut cleaned = String::with_capacity(text.len());
@@ -14,12 +12,14 @@ pub fn clean(text: &str) -> String {
     let (mut line_is_blank, mut in_directive) = (true, false);
     let mut rest = text.as_str();
     while let Some(character) = rest.chars().next() {
-        // GameMaker takes its editor's fold marks for comments.
-        if ["//", "#region", "#endregion"]
-            .iter()
-            .any(|start| rest.starts_with(start))
-        {
-            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        if rest.starts_with("//") {
+            // A backslash at its end carries a comment on into the next line.
+            let mut line_ends = rest.match_indices('\n').map(|(index, _)| index);
+            let end = line_ends
+                .find(|&index| !rest[..index].ends_with('\\'))
+                .unwrap_or(rest.len());
+            deferred += rest[..end].matches('\n').count();
+            rest = &rest[end..];
         } else if let Some(inside) = rest.strip_prefix("/*") {
             let (comment, after) = inside.split_once("*/").unwrap_or((inside, ""));
             deferred += comment.matches('\n').count();
@@ -58,6 +58,26 @@ pub fn clean(text: &str) -> String {
 
 pub fn unify_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Drops each backslash that ends a line and is really the second byte of a Shift-JIS character,
+/// which a compiler would take for a continued comment.
+pub fn drop_half_characters(text: &str) -> String {
+    if !text.contains(char::REPLACEMENT_CHARACTER) {
+        return text.into();
+    }
+    let is_wide = |character: char| !character.is_ascii();
+    let lines = text.split('\n').map(|line| {
+        line.strip_suffix('\\')
+            .filter(|start| start.ends_with(is_wide))
+            .unwrap_or(line)
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Whether a character looks like a space and is not one of GLSL's.
+pub fn is_odd_space(character: char) -> bool {
+    is_space(character) && !matches!(character, ' ' | '\t'..='\r')
 }
 
 /// Web pages add no-break and zero-width spaces, and some tools end a file with NUL.

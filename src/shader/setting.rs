@@ -1,7 +1,11 @@
-//! The `--set` option as text.
+//! The `--set` and `-D` options as text.
 
 use std::fmt;
 use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::scanner::{clean, is_identifier};
 
 /// A value from `--set NAME=V[,V...]`.
 #[derive(Debug, Clone, PartialEq)]
@@ -69,4 +73,36 @@ pub fn parse_finite(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|&number: &f64| (number as f32).is_finite());
     number.ok_or_else(|| format!("`{text}` is not a finite number"))
+}
+
+/// A macro from `-D NAME[=VALUE]`. It replaces the shader's own macro of that name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Define {
+    pub name: String,
+    pub value: String,
+}
+
+impl Define {
+    pub fn directive(&self) -> String {
+        format!("#define {} {}\n", self.name, self.value)
+    }
+}
+
+impl FromStr for Define {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Define, Self::Err> {
+        let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+        if !is_identifier(name) {
+            return Err("expected NAME or NAME=VALUE, where NAME is a GLSL identifier");
+        }
+        // Anything that could reach past the macro's own line.
+        if clean(value) != value || value.contains(['\n', '\\', '#']) {
+            return Err("a macro's value must be one line of ASCII, without comments, `#` or `\\`");
+        }
+        Ok(Define {
+            name: name.into(),
+            value: value.into(),
+        })
+    }
 }

@@ -1,53 +1,30 @@
 //! A shader as its author saved it: one file or a pair, in one dialect.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::dialects::{self, Dialect, VertexStage};
+use super::dialects::{self, Dialect};
 use super::outline::Outline;
-use super::scanner::{self, clean};
-use super::{Stage, limits};
+use super::scanner::{clean, tokenize};
+use super::{Part, Stage};
 use crate::system::files;
 
-/// Studio 1.4 keeps both stages in one file, with this between them.
-const STUDIO_MARKER: &str =
-    "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
 /// The extensions of a vertex and a fragment shader that belong together.
 const PAIRS: [(&str, &str); 2] = [("vsh", "fsh"), ("vert", "frag")];
 
-/// The text of one stage.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Part {
-    pub file: String,
-    /// How many lines of the file stand before this text.
-    pub lines_before: usize,
-    pub original: String,
-    pub cleaned: String,
-}
+/// Why a file is not a whole shader in any dialect. `check` passes such a file over.
+#[derive(Debug)]
+pub struct NotAShader(pub String);
 
-impl Part {
-    pub fn new(file: &str, text: &str) -> Part {
-        Part {
-            file: file.into(),
-            lines_before: 0,
-            original: scanner::unify_line_ends(text),
-            cleaned: clean(text),
-        }
-    }
-
-    fn read(path: &Path) -> Result<Part> {
-        let text = files::read_text(path, limits::FILE_MIB)?;
-        let name = path.display().to_string();
-        ensure!(
-            !text.trim_end_matches('\0').contains('\0'),
-            "{name} is not a text file; save the shader as UTF-8"
-        );
-        let part = Part::new(&name, &text);
-        limits::check(&part).map(|()| part)
+impl fmt::Display for NotAShader {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
     }
 }
+
+impl std::error::Error for NotAShader {}
 
 /// A stage that is `None` is the dialect's default one.
 #[derive(Clone, PartialEq)]
@@ -55,66 +32,37 @@ pub struct Source {
     pub dialect: &'static Dialect,
     pub vertex: Option<Part>,
     pub fragment: Option<Part>,
+    /// One of our own shaders draws the same on every GL, and so gets all the precision there is.
+    pub is_bundled: bool,
 }
 
 impl Source {
     /// The files that may make up the shader at `path`, whether they exist or not.
     pub fn paths(path: &Path) -> Vec<PathBuf> {
-        [
-            Some(path.to_owned()),
-            partner(path).map(|(partner, _)| partner),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut paths = vec![path.to_owned()];
+        paths.extend(partner(path).map(|(partner, _)| partner));
+        paths
     }
 
     pub fn read(path: &Path, dialect: Option<&'static Dialect>) -> Result<Source> {
         let named = Part::read(path)?;
-        let Some((other, stage)) = partner(path).filter(|(other, _)| other.exists()) else {
-            return Source::from_text(named, dialect);
-        };
-        let other = Part::read(&other)?;
-        let [vertex, fragment] = if stage == Stage::Vertex {
-            [other, named]
-        } else {
-            [named, other]
-        };
-        Source::from_pair(vertex, fragment, dialect)
+        match partner(path).filter(|(other, _)| other.exists()) {
+            None => Source::from_text(named, dialect),
+            Some((other, Stage::Vertex)) => Source::from_pair(Part::read(&other)?, named, dialect),
+            Some((other, Stage::Fragment)) => {
+                Source::from_pair(named, Part::read(&other)?, dialect)
+            }
+        }
     }
 
     /// A shader that is all in one file.
     pub fn from_text(part: Part, dialect: Option<&'static Dialect>) -> Result<Source> {
-        if let Some((vertex, fragment)) = part.original.split_once(STUDIO_MARKER) {
-            let fragment = Part {
-                lines_before: vertex.matches('\n').count(),
-                ..Part::new(&part.file, fragment)
-            };
-            return Source::from_pair(
-                Part::new(&part.file, vertex),
-                fragment,
-                dialect.or(Some(&dialects::GAMEMAKER)),
-            );
-        }
-        let outline = Outline::of(&part.cleaned);
-        let dialect = identify(&part.file, &outline, dialect)?;
-        let (has_vertex, has_fragment) = match dialect.vertex_stage {
-            VertexStage::Shared(stages) => {
-                let (has_vertex, has_fragment) = stages(&outline);
-                // With neither, a macro may hide the fragment stage's function.
-                (has_vertex, has_fragment || !has_vertex)
+        for candidate in dialects::ALL {
+            if let Some([vertex, fragment]) = (candidate.split_file)(&part) {
+                return Source::from_pair(vertex, fragment, dialect.or(Some(candidate)));
             }
-            _ if outline.words().contains("gl_Position") => bail!(
-                "{} holds a vertex shader; put its fragment shader beside it as a .fsh file of the same name",
-                part.file
-            ),
-            _ => (false, true),
-        };
-        Ok(Source {
-            dialect,
-            vertex: has_vertex.then(|| part.clone()),
-            fragment: has_fragment.then_some(part),
-        })
+        }
+        Source::assemble(None, part, dialect)
     }
 
     pub fn from_pair(
@@ -122,19 +70,43 @@ impl Source {
         fragment: Part,
         dialect: Option<&'static Dialect>,
     ) -> Result<Source> {
-        let both = format!("{}\n{}", vertex.cleaned, fragment.cleaned);
-        let dialect = identify(&fragment.file, &Outline::of(&both), dialect)?;
-        Ok(match dialect.vertex_stage {
-            VertexStage::Fixed => Source {
-                dialect,
-                vertex: None,
-                fragment: Some(fragment),
-            },
-            _ => Source {
-                dialect,
-                vertex: Some(vertex),
-                fragment: Some(fragment),
-            },
+        Source::assemble(Some(vertex), fragment, dialect)
+    }
+
+    /// One of our own shaders: a name and a text for both stages, or for the vertex stage and then
+    /// the fragment stage.
+    pub fn bundled(files: &[(&str, &str)]) -> Result<Source> {
+        let part = |(name, text): (&str, &str)| Part::new(name, text);
+        let source = match *files {
+            [vertex, fragment] => Source::from_pair(part(vertex), part(fragment), None)?,
+            _ => Source::from_text(part(files[0]), None)?,
+        };
+        Ok(Source {
+            is_bundled: true,
+            ..source
+        })
+    }
+
+    fn assemble(
+        mut vertex: Option<Part>,
+        mut main: Part,
+        forced: Option<&'static Dialect>,
+    ) -> Result<Source> {
+        let all_text = format!(
+            "{}\n{}",
+            vertex.as_ref().map_or("", |part| &part.original),
+            main.original
+        );
+        let dialect = dialects::identify(&main.file, &all_text, forced)?;
+        for part in vertex.iter_mut().chain([&mut main]) {
+            part.cleaned = clean(&(dialect.tidy)(&part.original));
+        }
+        let (vertex, fragment) = (dialect.arrange)(vertex, main)?;
+        Ok(Source {
+            dialect,
+            vertex,
+            fragment,
+            is_bundled: false,
         })
     }
 
@@ -149,26 +121,48 @@ impl Source {
         self.fragment.iter().chain(&self.vertex)
     }
 
+    /// The file to name in a message about the whole shader.
+    pub fn file(&self) -> &str {
+        self.parts().next().map_or("", |part| &part.file)
+    }
+
+    /// What a stage declares. A default stage declares nothing.
+    pub(super) fn outline(&self, stage: Stage) -> Outline<'_> {
+        let text = self.part(stage).map_or("", |part| &part.cleaned);
+        Outline::with_aliases(text, self.dialect.aliases)
+    }
+
     pub fn mentions(&self, name: &str) -> bool {
         self.parts().any(|part| {
-            scanner::tokenize(&part.cleaned)
+            tokenize(&part.cleaned)
                 .iter()
                 .any(|token| token.text == name)
         })
     }
+
+    /// What the user should know of the shader even where it runs.
+    pub fn remarks(&self) -> Vec<String> {
+        (self.dialect.remarks)(self)
+    }
 }
 
-fn identify(
-    file: &str,
-    outline: &Outline,
-    forced: Option<&'static Dialect>,
-) -> Result<&'static Dialect> {
-    if let Some(language) = dialects::foreign_language(outline) {
-        bail!("{file} is {language}, which quadfx does not run; give it a file of plain GLSL");
+/// The stages of a dialect that keeps each in a file of its own.
+pub(super) fn stages_as_given(
+    vertex: Option<Part>,
+    fragment: Part,
+) -> Result<(Option<Part>, Option<Part>)> {
+    if vertex.is_none()
+        && Outline::of(&fragment.cleaned)
+            .words()
+            .contains("gl_Position")
+    {
+        bail!(NotAShader(format!(
+            "{} holds a vertex shader; put its fragment shader beside it as a .fsh file of the \
+             same name (.frag beside .vert)",
+            fragment.file
+        )));
     }
-    forced.or_else(|| dialects::detect(outline)).with_context(|| {
-        format!("{file} has no `effect`, `mainImage` or `main` function; if a macro hides it, give --dialect")
-    })
+    Ok((vertex, Some(fragment)))
 }
 
 /// The other file of a pair, and its stage.
@@ -179,44 +173,14 @@ fn partner(path: &Path) -> Option<(PathBuf, Stage)> {
         _ => None,
     })?;
     let upper_case = path.with_extension(extension.to_uppercase());
+    let lower_case = path.with_extension(extension);
+    let is_upper_case = !lower_case.exists() && upper_case.exists();
     Some((
-        if upper_case.exists() {
+        if is_upper_case {
             upper_case
         } else {
-            path.with_extension(extension)
+            lower_case
         },
         stage,
     ))
-}
-
-/// A macro from `-D NAME[=VALUE]`. It replaces the shader's own macro of that name.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Define {
-    pub name: String,
-    pub value: String,
-}
-
-impl Define {
-    pub fn directive(&self) -> String {
-        format!("#define {} {}\n", self.name, self.value)
-    }
-}
-
-impl FromStr for Define {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Define, Self::Err> {
-        let (name, value) = text.split_once('=').unwrap_or((text, "1"));
-        if !scanner::is_identifier(name) {
-            return Err("expected NAME or NAME=VALUE, where NAME is a GLSL identifier");
-        }
-        // Anything that could reach past the macro's own line.
-        if clean(value) != value || value.contains(['\n', '\\', '#']) {
-            return Err("a macro's value must be one line of ASCII, without comments, `#` or `\\`");
-        }
-        Ok(Define {
-            name: name.into(),
-            value: value.into(),
-        })
-    }
 }

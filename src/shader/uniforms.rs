@@ -137,6 +137,7 @@ impl Uniforms {
             size: Size::CANVAS,
             time: 0.0,
             mouse: Size::CANVAS.rect().centre(),
+            drag: None,
         };
         let by_name: HashMap<_, _> = interface
             .uniforms
@@ -151,7 +152,8 @@ impl Uniforms {
             uniform.owner = match declared {
                 None => Owner::Engine,
                 _ if (dialect.uniform)(&uniform.name, &any_frame, &[]).is_some() => Owner::Engine,
-                Some(declared) if declared.is_array => Owner::Nobody,
+                // A value that the author declared wins over a guess from the name.
+                Some(declared) if declared.is_array || declared.has_initialiser => Owner::Nobody,
                 Some(_) => Quantity::wanted_by(&uniform.name, uniform.kind)
                     .map_or(Owner::Nobody, Owner::Name),
             };

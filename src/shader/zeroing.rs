@@ -4,16 +4,17 @@ use std::collections::HashMap;
 
 use super::Glsl;
 use super::outline::{Outline, Scope, Storage};
-use super::rewrite::{Rewriter, variable_name};
+use super::repairs::variable_name;
+use super::rewrite::Rewriter;
 use super::types::ValueType;
 
 /// Structs within structs double a constructor's length at each level.
 const LONGEST_CONSTRUCTOR: usize = 1000;
 
-pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
+pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl, entry_point: Option<&str>) {
     let outline = rewriter.outline;
     let structs = struct_zeroes(outline);
-    zero_in_macros(rewriter, &structs);
+    zero_in_macros(rewriter, &structs, entry_point);
     for variable in outline
         .variables
         .iter()
@@ -38,10 +39,9 @@ pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
         };
         match (variable.scope, variable.storage, variable.semicolon) {
             (Scope::Parameter(function), Some((Storage::Out, _)), _) => {
-                outline.functions[function]
-                    .body
-                    .into_iter()
-                    .for_each(|brace| rewriter.append(brace, &statement));
+                if let Some(brace) = outline.functions[function].body {
+                    rewriter.append(brace, &statement);
+                }
             }
             (Scope::Global | Scope::Local, None, _) if variable.array.is_none() => {
                 if matches!(outline.at(variable.position + 1), "," | ";") {
@@ -64,7 +64,11 @@ pub fn zero_variables(rewriter: &mut Rewriter, glsl: Glsl) {
 
 /// Short shaders keep loops and blocks in macros. Any other declaration there might be of a
 /// parameter or a member, which cannot have a value.
-fn zero_in_macros(rewriter: &mut Rewriter, structs: &HashMap<&str, String>) {
+fn zero_in_macros(
+    rewriter: &mut Rewriter,
+    structs: &HashMap<&str, String>,
+    entry_point: Option<&str>,
+) {
     let outline = rewriter.outline;
     for define in outline.defines() {
         let body = define.tokens.start + 3..define.tokens.end;
@@ -72,17 +76,17 @@ fn zero_in_macros(rewriter: &mut Rewriter, structs: &HashMap<&str, String>) {
             continue;
         };
         let inner = Outline::of(&outline.text[first.start..last.start + last.text.len()]);
-        // A macro for a function's head has no body to add to. The prelude passes it zero.
+        // A macro for the entry point's head has no body to add to. The prelude passes it zero.
         if let Some(out) = body
             .clone()
-            .find(|&at| [at - 2, at].map(|at| outline.at(at)) == ["mainImage", "out"])
+            .find(|&at| outline.at(at) == "out" && Some(outline.at(at - 2)) == entry_point)
         {
             rewriter.replace(out, "inout");
         }
         for variable in inner
             .variables
             .iter()
-            .filter(|own| own.scope == Scope::Local && own.storage.is_none())
+            .filter(|variable| variable.scope == Scope::Local && variable.storage.is_none())
         {
             if let (Some(zero), "," | ";") = (
                 zero_of(variable.type_name, structs),

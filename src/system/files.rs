@@ -10,8 +10,7 @@ use tempfile::{Builder, TempPath};
 
 use crate::system::interrupt::Deferral;
 
-/// Reads UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
-pub fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
+pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     let limit = limit_mib << 20;
     let mut bytes = Vec::new();
     File::open(path)
@@ -22,7 +21,16 @@ pub fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
         "{} is larger than the limit of {limit_mib} MiB",
         path.display()
     );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(bytes)
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
+pub fn decode_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
+    Ok(decode_text(&read_bytes(path, limit_mib)?))
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

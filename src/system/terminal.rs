@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// Prints a result. A reader that has left, such as `head`, is not an error.
 pub fn result(text: &str) -> Result<()> {
-    match writeln!(io::stdout(), "{}", text.trim_end()) {
+    match writeln!(anstream::stdout(), "{}", text.trim_end()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
@@ -39,11 +39,28 @@ pub fn progress(label: &str, steps: usize) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+#[derive(Clone, Copy)]
+pub enum Tint {
+    Red = 31,
+    Green = 32,
+}
+
+impl Tint {
+    /// [`result`] takes the colour out again unless it prints to a terminal.
+    pub fn paint(self, text: &str) -> String {
+        format!("\x1b[{}m{text}\x1b[0m", self as u8)
+    }
+}
+
+fn visible_width(text: &str) -> usize {
+    anstream::adapter::strip_str(text).map(str::width).sum()
+}
+
 /// Lines up rows of cells: the first `text_columns` on the left, the rest on the right.
 pub fn table(rows: &[Vec<String>], text_columns: usize) -> String {
     let column_width = |column| {
         let cells = rows.iter().filter_map(|row| row.get(column));
-        cells.map(|cell: &String| cell.width()).max()
+        cells.map(|cell: &String| visible_width(cell)).max()
     };
     let widths: Vec<usize> = (0..).map_while(column_width).collect();
     let mut text = String::new();
@@ -51,7 +68,7 @@ pub fn table(rows: &[Vec<String>], text_columns: usize) -> String {
         let mut line = String::new();
         for (column, (cell, width)) in row.iter().zip(&widths).enumerate() {
             // `format!` pads by characters, and a Japanese one takes two columns.
-            let padding = " ".repeat(width - cell.width());
+            let padding = " ".repeat(width - visible_width(cell));
             if column < text_columns {
                 line += &format!("{cell}{padding}  ");
             } else {

@@ -143,7 +143,9 @@ fn too_little_memory_is_a_message() {
 
 #[test]
 fn every_commands_help_has_an_example() {
-    for command in ["", "render", "compare", "verify", "bench", "list", "info"] {
+    for command in [
+        "", "check", "render", "compare", "verify", "bench", "list", "info",
+    ] {
         Scratch::new()
             .run(&format!("{command} --help"))
             .exits(0)

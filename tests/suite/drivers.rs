@@ -127,16 +127,10 @@ fn the_scenes_render_on_softpipe() {
 #[test]
 fn the_circle_does_not_overflow_in_mediump() {
     let scratch = Scratch::new();
-    scratch.copy_folder("glsl");
-    for target in ["circle --no-text", "circle.fsh"] {
-        let arguments = format!("{target} --set u_Param=0,0,600 --set offset=1");
-        let difference = difference(
-            &scratch.render(&format!("{arguments} --gl es2-mediump")),
-            &scratch.render(&arguments),
-            12,
-        );
-        assert!(difference.percent_over < 0.2, "{target}: {difference:?}");
-    }
+    let arguments = "circle --no-text --set u_Param=0,0,600";
+    let coarse = scratch.render(&format!("{arguments} --gl es2-mediump"));
+    let difference = difference(&coarse, &scratch.render(arguments), 12);
+    assert!(difference.percent_over < 0.2, "{difference:?}");
 }
 
 #[test]

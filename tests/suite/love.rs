@@ -18,6 +18,9 @@ fn every_scene_matches_love() {
             .exits(0)
             .prints("LÖVE 11");
     }
+    scratch
+        .run("compare planet --post water-post --engine love --time 2")
+        .exits(0);
     scratch.save("noise.png", &noise(333, 451, 1));
     for scene in &SCENES[..3] {
         scratch
@@ -73,15 +76,17 @@ fn love_shaders_agree_within_one_level() {
 fn love_really_draws_the_other_side() {
     let scratch = Scratch::new();
     // Only LÖVE defines this macro.
-    scratch.write("s.glsl", "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) {\n#ifdef LOVE_GLSL1_ON_GLSL3\n s.y = 1.0 - s.y;\n#endif\n return Texel(t, s); }");
+    let shader = |statement| {
+        format!(
+            "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) {{\n#ifdef love_texture2D\n{statement}\n#endif\nreturn Texel(t, s); }}"
+        )
+    };
+    scratch.write("s.glsl", shader("s.y = 1.0 - s.y;"));
     scratch
         .run("compare s.glsl --engine love")
         .exits(1)
         .prints("flipped vertically");
-    scratch.write(
-        "s.glsl",
-        "vec4 effect(vec4 c, Image t, vec2 s, vec2 p) {\n#ifdef LOVE_GLSL1_ON_GLSL3\n nope;\n#endif\n return c; }",
-    );
+    scratch.write("s.glsl", shader("nope;"));
     scratch.run("compare s.glsl --engine love").fails("nope");
 }
 
@@ -129,7 +134,4 @@ fn love_missing_failing_or_hanging_is_an_error() {
     scratch
         .run("compare s.frag --engine love")
         .fails("GLSL Sandbox");
-    scratch
-        .run("compare planet --post water-post --engine love")
-        .fails("--post");
 }

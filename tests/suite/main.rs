@@ -3,10 +3,12 @@
 
 mod bad_input;
 mod bench;
+mod check;
 mod compare;
 mod desktop;
 mod dialects;
 mod drivers;
+mod engines;
 mod love;
 mod properties;
 mod render;
@@ -14,4 +16,5 @@ mod saved_files;
 mod scenes;
 mod support;
 mod uniforms;
+mod verdicts;
 mod window;

@@ -5,14 +5,14 @@ use proptest::test_runner::{Config, RngSeed};
 use quadfx::Disc;
 use quadfx::Interface;
 use quadfx::Setting;
-use quadfx::Summary;
 use quadfx::{DIALECTS, Define, Glsl, Part, Source, parse_log_entry, translate};
 use quadfx::{Letterbox, Point, Rect, Region, Size};
+use quadfx::{Summary, check_limits};
 use quadfx::{clean, tokenize, unify_line_ends};
 
 /// Pieces of GLSL in any order, which reach more of the parser than random characters do.
 fn glsl_soup() -> impl Strategy<Value = String> {
-    let pieces = "\n|\n|\r\n|\r| |\\|\\\n|/*|*/|//|#|#if|#else|#endif|#define|#version|#extension|(|)|{|}|[|]|,|;|;|=|-|.|1|2.5e-|0x1f|\
+    let pieces = "\n|\n|\r\n|\r| |\\|\\\n|/*|*/|//|#|#if|#else|#endif|#define|#define a(b)|##|#undef|#version|#extension|(|)|{|}|[|]|,|;|;|=|-|.|1|2.5e-|0x1f|\
         float|vec4|void|mat2|struct|S|uniform|varying|in|out|const|precision|highp|layout|sampler2D|a|b|main|effect|position|mod|\
         texture|gl_FragColor|float a|uniform vec2 b = vec2(1.0)|struct S {|void main() {|for (int i;|\u{a0}|表|\0";
     let piece = (
@@ -43,6 +43,7 @@ proptest! {
         let text = format!("{soup} \n/**/ \n;;;;;;;;;;\nlandmark");
         let line = unify_line_ends(&text).matches('\n').count();
         let source = Source::from_text(Part::new("soup", &text), Some(DIALECTS[dialect])).unwrap();
+        let _ = check_limits(&source, &[]);
         Interface::of(&source, &[]);
         for glsl in [Glsl::V330, Glsl::Es100Mediump] {
             let translation = translate(&source, &[], glsl);

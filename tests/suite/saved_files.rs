@@ -90,7 +90,7 @@ fn a_texture_in_any_form_gives_the_same_frame() {
 }
 
 #[test]
-fn a_jpeg_obeys_its_orientation() {
+fn a_texture_ignores_its_orientation_and_a_screenshot_obeys_it() {
     let scratch = Scratch::new();
     let photo = DynamicImage::from(noise(64, 48, 1)).into_rgb8();
     let mut encoder = JpegEncoder::new(std::fs::File::create(scratch.path("photo.jpg")).unwrap());
@@ -107,8 +107,10 @@ fn a_jpeg_obeys_its_orientation() {
         "turned.png",
         &image::imageops::rotate90(&scratch.open("photo.jpg")),
     );
+    scratch.save("stored.png", &scratch.open("photo.jpg"));
     assert!(
         scratch.render("planet --texture photo.jpg")
-            == scratch.render("planet --texture turned.png")
+            == scratch.render("planet --texture stored.png")
     );
+    scratch.run("compare turned.png photo.jpg").exits(0);
 }

@@ -347,3 +347,29 @@ fn it_draws_under_weston_and_exits_cleanly() {
             && !log().contains("panicked")
     );
 }
+
+#[test]
+fn a_window_that_starts_on_a_refused_shader_waits_for_a_save() {
+    let desktop = Desktop::managed(crate::engines::with_cases());
+    let window = desktop.open("round.glsl --no-text");
+    window.shows("the error", |shot| count(shot, [255, 150, 140]) > 300);
+    fs::copy(
+        desktop.scratch.path("id.glsl"),
+        desktop.scratch.path("round.glsl"),
+    )
+    .unwrap();
+    shows_exactly(&window, &desktop.scratch.render("id.glsl"));
+    window.quit().says("round.glsl:1: ");
+}
+
+#[test]
+fn shadertoys_mouse_moves_only_in_a_drag() {
+    let desktop = Desktop::managed(crate::engines::with_cases());
+    let window = desktop.open("mouse.glsl --no-text");
+    window.xdotool("mousemove --window ID 600 40 mousemove --window ID 20 20 mousedown 1 mousemove --window ID 128 288");
+    window.xdotool("mouseup 1 mousemove --window ID 600 40 key F1");
+    window.shows("the drag's end", |shot| {
+        count(shot, [255; 3]) > 300 && rgb(shot, 630, 470) == [51, 102, 0]
+    });
+    window.quit();
+}

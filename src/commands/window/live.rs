@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::gl::Device;
 use crate::pipeline::{Effect, Pipeline, Target};
+use crate::shader::problem::Refusal;
 use crate::shader::setting::Setting;
 use crate::shader::uniforms::Applied;
 use crate::system::files::Stamp;
@@ -26,18 +27,34 @@ pub struct Live {
 }
 
 impl Live {
+    /// A shader that is refused is no error here: the window shows why, and waits for a save.
     pub fn new(device: &Device, effect: Effect) -> Result<Live> {
         let stamps = stamp_files(&effect);
-        let pipeline = Pipeline::load(device, &effect)?;
+        let (pipeline, error) = match Pipeline::load(device, &effect) {
+            Ok(pipeline) => (pipeline, None),
+            Err(error) if error.is::<Refusal>() => {
+                (Pipeline::blank(device, effect.options.size)?, Some(error))
+            }
+            Err(error) => return Err(error),
+        };
         pipeline.print_report();
-        Ok(Live {
+        let mut live = Live {
             device: device.clone(),
             effect,
             pipeline,
             error: None,
             stamps,
             changes: BTreeMap::new(),
-        })
+        };
+        if let Some(error) = error {
+            live.show_error(&error);
+        }
+        Ok(live)
+    }
+
+    pub fn show_error(&mut self, error: &anyhow::Error) {
+        terminal::note(&format!("error: {error:#}"));
+        self.error = Some(format!("{error:#}"));
     }
 
     /// Returns whether a file had changed.
@@ -63,10 +80,7 @@ impl Live {
         self.stamps = stamp_files(&self.effect);
         match Pipeline::reload(&self.device, &self.effect, Some(&self.pipeline)) {
             Ok(pipeline) => self.adopt(pipeline),
-            Err(error) => {
-                terminal::note(&format!("error: {error:#}"));
-                self.error = Some(format!("{error:#}"));
-            }
+            Err(error) => self.show_error(&error),
         }
     }
 

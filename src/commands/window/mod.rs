@@ -104,6 +104,7 @@ fn handle(event: &Event, window: &Window, player: &mut Player, pacer: &mut Pacer
         Event::Pointer(point) if window.size().pixels() > 0 => {
             player.point_at(Letterbox::new(player.frame().size, window.size()).to_canvas(point));
         }
+        Event::Button { is_down } => player.set_button(is_down),
         Event::Occluded(is_occluded) => pacer.is_occluded = is_occluded,
         Event::Redraw => pacer.is_requested = false,
         Event::Close | Event::Resized(_) | Event::Pointer(_) => {}

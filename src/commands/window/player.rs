@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::clock::Clock;
+use super::clock::{Clock, folded};
 use super::inspector::{Inspector, Row};
 use super::live::Live;
 use super::panels::{self, Panels};
 use crate::base::color::Color;
-use crate::base::frame::FrameInputs;
+use crate::base::frame::{Drag, FRAME_RATE, FrameInputs};
 use crate::base::geometry::Point;
 use crate::gl::Device;
 use crate::picture::PngFile;
@@ -20,8 +20,8 @@ use crate::platform::{Key, NamedKey};
 use crate::scenes;
 use crate::system::terminal;
 
-/// Steps a second of the `.` key, for an animation that has no steps of its own.
-const FRAME_RATE: f64 = 60.0;
+/// How many earlier frames a shader that reads them may have to draw for one that is shown.
+const MOST_CATCHING_UP: f64 = 4.0;
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 
 pub struct Player {
@@ -31,6 +31,7 @@ pub struct Player {
     clock: Clock,
     /// In canvas pixels, once it has moved over the window.
     pointer: Option<Point>,
+    drag: Option<Drag>,
     /// A message, and since when it has been shown.
     notice: Option<(String, Instant)>,
     inspector: Option<Inspector>,
@@ -48,6 +49,7 @@ impl Player {
             first_effect: effect,
             clock: Clock::start(),
             pointer: None,
+            drag: None,
             notice: None,
             inspector: None,
             shows_keys: false,
@@ -67,10 +69,34 @@ impl Player {
     }
 
     pub fn frame(&self) -> FrameInputs {
-        let frame = self.live.pipeline.frame(self.clock.seconds());
+        let pipeline = &self.live.pipeline;
+        let needs_small_times = pipeline
+            .passes
+            .iter()
+            .any(|pass| pass.scene.needs_small_times);
+        let seconds = self.clock.seconds();
+        let frame = pipeline.frame(if needs_small_times {
+            folded(seconds)
+        } else {
+            seconds
+        });
         FrameInputs {
             mouse: self.pointer.unwrap_or(frame.mouse),
+            drag: self.drag.or(frame.drag),
             ..frame
+        }
+    }
+
+    /// A shader that reads the frame before must draw every frame. If it cannot keep up, or has
+    /// just been loaded, the clock waits for it.
+    fn wait_for_history(&mut self) {
+        let pipeline = &self.live.pipeline;
+        if pipeline.has_history() {
+            let drawn = pipeline
+                .history_time()
+                .map_or(0.0, |time| time - pipeline.frame(0.0).time);
+            self.clock
+                .hold_back_to(drawn + MOST_CATCHING_UP / FRAME_RATE);
         }
     }
 
@@ -87,6 +113,22 @@ impl Player {
 
     pub fn point_at(&mut self, pointer: Point) {
         self.pointer = Some(pointer);
+        if let Some(drag) = self.drag.as_mut().filter(|drag| drag.is_held) {
+            drag.to = pointer;
+        }
+    }
+
+    pub fn set_button(&mut self, is_down: bool) {
+        if is_down {
+            let at = self.frame().mouse;
+            self.drag = Some(Drag {
+                from: at,
+                to: at,
+                is_held: true,
+            });
+        } else if let Some(drag) = &mut self.drag {
+            drag.is_held = false;
+        }
     }
 
     pub fn draw(&mut self, screen: &mut Screen) -> Result<()> {
@@ -94,6 +136,7 @@ impl Player {
         if self.has_old_notice() {
             self.notice = None;
         }
+        self.wait_for_history();
         let frame = self.frame();
         screen.draw(
             &mut self.live.pipeline,

@@ -1,93 +1,131 @@
-//! Each engine's conventions. Bundled scenes and users' files both go through these.
+//! Each engine's rules and conventions. Bundled scenes and users' files both go through these.
 
 mod gamemaker;
 mod love;
+mod plain;
 mod sandbox;
 mod shadertoy;
-pub mod unity;
+mod unity;
 
-pub use gamemaker::GAMEMAKER;
-use love::LOVE;
+pub use love::text_for_love;
 
+use anyhow::{Result, bail};
+
+use super::judge::advice::Advice;
+use super::judge::{Exam, Platform};
 use super::outline::Outline;
+use super::problem::Problem;
+use super::scanner::{self, clean, drop_half_characters};
+use super::source::stages_as_given;
+use super::translation::{Attribute, Code};
+use super::{Define, Glsl, NotAShader, Part, Source, Stage};
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::{Size, YAxis};
 use crate::system::terminal;
 
 /// In the order that they are tried on a file.
-pub static ALL: [&Dialect; 5] = [
-    &LOVE,
+pub static ALL: [&Dialect; 6] = [
+    &love::LOVE,
     &shadertoy::SHADERTOY,
     &unity::UNITY,
-    &GAMEMAKER,
+    &gamemaker::GAMEMAKER,
+    &plain::PLAIN,
     &sandbox::SANDBOX,
 ];
+
+/// A vertex and a fragment stage. `None` is the dialect's default one.
+type Stages = (Option<Part>, Option<Part>);
+/// The texts that an engine would compile, or why it would not get that far.
+type Exams = Result<Vec<Exam>, Problem>;
 
 pub struct Dialect {
     /// For `--dialect`.
     pub name: &'static str,
     pub title: &'static str,
+
+    // How its files are read.
     pub(super) recognises: fn(&Outline) -> bool,
-    pub(super) prelude: &'static str,
-    /// Macros that fit the prelude to one fragment shader.
-    pub(super) glue: fn(&Outline) -> String,
-    pub(super) starts_at_main: bool,
-    pub(super) vertex_stage: VertexStage,
-    /// The `__VERSION__` that the shader sees, if its engine runs in a browser.
-    pub(super) webgl_version: Option<&'static str>,
-    /// Surrounds a fragment shader so that LÖVE can run it.
+    /// Its own words for GLSL's types and qualifiers.
+    pub(super) aliases: &'static [(&'static str, &'static str)],
+    /// Cuts a file that holds a vertex and then a fragment shader in two.
+    pub(super) split_file: fn(&Part) -> Option<[Part; 2]>,
+    /// Removes what the engine's tools remove before a compiler sees the text.
+    pub(super) tidy: fn(&str) -> String,
+    /// Finds the stages in a file, and in the vertex shader beside it if there is one.
+    pub(super) arrange: fn(Option<Part>, Part) -> Result<Stages>,
+
+    // How it is judged.
+    pub(super) exams: fn(&Source, &[Define], Platform) -> Exams,
+    /// Whether a shader that passes its exams still has to suit the GLSL of the platform's driver.
+    pub(super) driver_may_refuse: bool,
+    /// What the engine refuses in the way that a file is saved, and we can read all the same.
+    pub(super) saving_fault: fn(&Part, Platform) -> Option<Problem>,
+    pub(super) advice: &'static [Advice],
+    pub(super) remarks: fn(&Source) -> Vec<String>,
+
+    // How it is compiled.
+    pub(super) translate: fn(&Source, &[Define], Glsl, Stage) -> Code,
+    /// What an attribute of this name is given.
+    pub(super) attribute: fn(&str) -> Option<Attribute>,
+    /// Surrounds a bundled fragment shader so that LÖVE can run it.
     pub(super) love_host: Option<&'static str>,
+
+    // How it is drawn.
     pub y_axis: YAxis,
     pub subject: Subject,
     /// The samplers that `--texture FILE` fills, before any that the shader declares.
     pub samplers: &'static [&'static str],
-    /// The sampler that holds the previous frame.
-    pub feedback_sampler: Option<&'static str>,
-    /// Whether a sampler that was given no image reads white, not the bundled picture.
-    pub blank_samplers: bool,
-    pub repeats_textures: bool,
+    pub spare_samplers: SpareSamplers,
+    /// Whether its images repeat and have mipmaps, unless the user says otherwise.
+    pub tiles_textures: bool,
     pub floors_mouse: bool,
-    /// The value of a built-in uniform, given the frame and the sizes of the textures.
+    /// The value of a built-in uniform, given the frame and the sizes of the textures. A texture
+    /// that the shader does not read has no size.
     pub(super) uniform: fn(&str, &FrameInputs, &[Size]) -> Option<Vec<f64>>,
 }
 
 /// What a shader is drawn on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
-    /// An image, blended over the canvas by its alpha.
+    /// An image, blended over the background by its alpha.
     Sprite,
-    /// The whole canvas, without blending.
+    /// The whole canvas. Its alpha is ignored.
     Canvas,
+    /// The whole canvas, which lies on a black web page that shows through it.
+    CanvasOnBlack,
 }
 
-/// Where a shader's own vertex stage is.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum VertexStage {
-    /// It cannot have one.
-    Fixed,
-    OwnFile,
-    /// It may share a file. The function tells whether a text has a vertex and a fragment stage.
-    Shared(fn(&Outline) -> (bool, bool)),
+/// What a sampler reads that was given no image, other than a sprite's own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SpareSamplers {
+    BundledPicture,
+    White,
+    FrameBefore,
 }
 
 impl Dialect {
-    /// A shader that covers the canvas, y up, and is given nothing.
-    const BARE: Dialect = Dialect {
+    /// What holds unless a dialect says otherwise: a fragment shader that covers the canvas, y up.
+    const USUAL: Dialect = Dialect {
         name: "",
         title: "",
         recognises: |_| false,
-        prelude: "",
-        glue: |_| String::new(),
-        starts_at_main: false,
-        vertex_stage: VertexStage::Fixed,
-        webgl_version: None,
+        aliases: &[],
+        split_file: |_| None,
+        tidy: drop_half_characters,
+        arrange: |_, fragment| stages_as_given(None, fragment),
+        exams: |_, _, _| Ok(Vec::new()),
+        driver_may_refuse: true,
+        saving_fault: |part, platform| odd_space(part).filter(|_| platform == Platform::Web),
+        advice: &[],
+        remarks: |_| Vec::new(),
+        translate: plain::translate,
+        attribute: |_| None,
         love_host: None,
         y_axis: YAxis::Up,
         subject: Subject::Canvas,
         samplers: &[],
-        feedback_sampler: None,
-        blank_samplers: false,
-        repeats_textures: false,
+        spare_samplers: SpareSamplers::BundledPicture,
+        tiles_textures: false,
         floors_mouse: false,
         uniform: |_, _, _| None,
     };
@@ -105,28 +143,53 @@ impl Dialect {
     }
 
     pub fn is_love(&self) -> bool {
-        std::ptr::eq(self, &LOVE)
+        *self == love::LOVE
     }
 
     /// The mouse in pixels, as the engine reports it.
     pub fn mouse(&self, frame: &FrameInputs) -> [f64; 2] {
-        frame.mouse_along(self.y_axis).map(|value| {
-            if self.floors_mouse {
-                value.floor()
-            } else {
-                value
-            }
-        })
+        let mouse = frame.along(self.y_axis, frame.mouse);
+        if self.floors_mouse {
+            mouse.map(f64::floor)
+        } else {
+            mouse
+        }
     }
 }
 
-pub(super) fn detect(outline: &Outline) -> Option<&'static Dialect> {
-    ALL.into_iter()
-        .find(|dialect| (dialect.recognises)(outline))
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Dialect) -> bool {
+        self.name == other.name
+    }
+}
+
+/// The dialect of a shader's whole text, which is `forced` if the user has named one.
+pub(super) fn identify(
+    file: &str,
+    text: &str,
+    forced: Option<&'static Dialect>,
+) -> Result<&'static Dialect> {
+    let cleaned = clean(&drop_half_characters(text));
+    let plain_outline = Outline::of(&cleaned);
+    if let Some(language) = foreign_language(&plain_outline) {
+        bail!(NotAShader(format!(
+            "{file} is {language}, which quadfx does not run; give it a file of plain GLSL"
+        )));
+    }
+    let is_its = |dialect: &&Dialect| match dialect.aliases {
+        [] => (dialect.recognises)(&plain_outline),
+        aliases => (dialect.recognises)(&Outline::with_aliases(&cleaned, aliases)),
+    };
+    match forced.or_else(|| ALL.into_iter().find(is_its)) {
+        Some(dialect) => Ok(dialect),
+        None => bail!(NotAShader(format!(
+            "{file} has no `effect`, `mainImage` or `main` function; if a macro hides it, give --dialect"
+        ))),
+    }
 }
 
 /// The name of the shader's language, if that is plainly not GLSL.
-pub(super) fn foreign_language(outline: &Outline) -> Option<&'static str> {
+fn foreign_language(outline: &Outline) -> Option<&'static str> {
     let words = outline.words();
     let has = |names: &[&str]| names.iter().any(|name| words.contains(name));
     if has(&["SubShader", "CGPROGRAM", "HLSLPROGRAM"]) {
@@ -142,6 +205,24 @@ pub(super) fn foreign_language(outline: &Outline) -> Option<&'static str> {
     }
 }
 
+/// The first no-break or other odd space outside the comments. We read it as a space.
+fn odd_space(part: &Part) -> Option<Problem> {
+    let character = part
+        .original
+        .chars()
+        .find(|&character| scanner::is_odd_space(character))?;
+    let marked = clean(&part.original.replace(scanner::is_odd_space, "`"));
+    let index = marked.lines().position(|line| line.contains('`'))?;
+    let message = format!(
+        "this line has an invisible character that is not GLSL, such as U+{:04X}",
+        u32::from(character)
+    );
+    Some(
+        Problem::at(part, index, &message)
+            .with_fix("retype the line's spaces; text from a web page often has these"),
+    )
+}
+
 /// A matrix, column by column, that scales and then moves.
 fn scale_and_move([x, y, z]: [f64; 3], [right, down, away]: [f64; 3]) -> Vec<f64> {
     [
@@ -151,10 +232,4 @@ fn scale_and_move([x, y, z]: [f64; 3], [right, down, away]: [f64; 3]) -> Vec<f64
         [right, down, away, 1.0],
     ]
     .concat()
-}
-
-impl PartialEq for Dialect {
-    fn eq(&self, other: &Dialect) -> bool {
-        self.name == other.name
-    }
 }

@@ -1,37 +1,72 @@
 //! Shadertoy's image pass.
 
-use super::Dialect;
-use crate::base::frame::FrameInputs;
+use super::{Dialect, Exams};
+use crate::base::frame::{FRAME_RATE, FrameInputs};
 use crate::base::geometry::{Size, YAxis};
+use crate::shader::judge::{Exam, Platform};
+use crate::shader::portable::Port;
+use crate::shader::{Define, Source};
 
-/// A frame depends on time alone, so frames are counted at a fixed rate.
-const FRAME_RATE: f64 = 60.0;
+const PORT: Port = Port {
+    prelude: include_str!("../../../glsl/prelude/shadertoy.glsl"),
+    entry_point: Some("mainImage"),
+    webgl_version: Some("300"),
+    keeps_precisions: false,
+};
 
 pub static SHADERTOY: Dialect = Dialect {
     name: "shadertoy",
     title: "Shadertoy",
     recognises: |shader| shader.words().contains("mainImage") && !shader.has_certain_main(),
-    prelude: include_str!("../../../glsl/prelude/shadertoy.glsl"),
-    webgl_version: Some("300"),
+    exams,
+    translate: |source, defines, glsl, stage| PORT.translate(source, defines, glsl, stage),
     samplers: &["iChannel0", "iChannel1", "iChannel2", "iChannel3"],
-    repeats_textures: true,
+    tiles_textures: true,
     uniform,
-    ..Dialect::BARE
+    ..Dialect::USUAL
 };
 
+fn exams(source: &Source, defines: &[Define], platform: Platform) -> Exams {
+    let page = include_str!("../../../glsl/prelude/web-page.glsl");
+    Ok(Exam::only_on_the_web(
+        source,
+        defines,
+        &[page, PORT.prelude].concat(),
+        platform,
+    ))
+}
+
 fn uniform(name: &str, frame: &FrameInputs, textures: &[Size]) -> Option<Vec<f64>> {
-    let resolution = |size: &Size| [size.width.into(), size.height.into(), 1.0];
+    let resolution = |size: &Size| [size.width, size.height, size.width.min(1)].map(f64::from);
     Some(match name {
         "iResolution" => resolution(&frame.size).into(),
         "iTime" | "iGlobalTime" => vec![frame.time],
-        "iChannelTime" => vec![frame.time; 4],
+        // Only sound and video have a time of their own.
+        "iChannelTime" => vec![0.0; 4],
         "iTimeDelta" => vec![1.0 / FRAME_RATE],
         "iFrame" => vec![frame.step(FRAME_RATE)],
         "iFrameRate" => vec![FRAME_RATE],
-        "iMouse" => frame.mouse_along(YAxis::Up).into(),
+        "iMouse" => mouse(frame),
         "iDate" => vec![2000.0, 0.0, 1.0, frame.time],
         "iSampleRate" => vec![44100.0],
         "iChannelResolution" => textures.iter().flat_map(resolution).collect(),
         _ => return None,
     })
+}
+
+/// Where the last drag ended, then where it began. z is positive only while the button is down.
+fn mouse(frame: &FrameInputs) -> Vec<f64> {
+    let Some(drag) = frame.drag else {
+        return vec![0.0; 4];
+    };
+    let ([x, y], [start_x, start_y]) = (
+        frame.along(YAxis::Up, drag.to),
+        frame.along(YAxis::Up, drag.from),
+    );
+    vec![
+        x,
+        y,
+        if drag.is_held { start_x } else { -start_x },
+        -start_y,
+    ]
 }

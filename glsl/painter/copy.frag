@@ -2,8 +2,9 @@
 
 #define QFX_ONLY_COPIES
 
+uniform sampler2D image;
 varying vec2 at;
 
 void main() {
-    gl_FragColor = texture2D(gm_BaseTexture, at);
+    gl_FragColor = texture2D(image, at);
 }

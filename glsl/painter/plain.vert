@@ -1,0 +1,14 @@
+// The painter's own vertex stage. It hands over positions that are already in clip space.
+
+attribute vec4 position;
+attribute vec2 texcoord;
+attribute vec4 color;
+
+varying vec2 at;
+varying vec4 tint;
+
+void main() {
+    gl_Position = position;
+    at = texcoord;
+    tint = color;
+}

@@ -1,0 +1,5 @@
+// Plain GLSL is given no names. Its quad arrives in clip space.
+
+#define QFX_PLACE(position) (position)
+
+#pragma shader

@@ -1,0 +1,69 @@
+//! The findings for a person to read: a table, then each reason once.
+
+use super::{Column, Findings, Row};
+use crate::system::terminal::{self, Tint};
+
+pub fn describe(findings: &Findings) -> String {
+    let mut sections = Vec::new();
+    if !findings.shaders.is_empty() {
+        sections.push(table(findings));
+    }
+    for reason in findings.shaders.iter().flat_map(|row| &row.problems) {
+        let columns: Vec<&str> = reason.on.iter().map(|&column| column.into()).collect();
+        let label = Tint::Red.paint(&format!("no on {}", columns.join(", ")));
+        sections.push(format!("{}\n  {label}\n", reason.problem));
+    }
+    let notes = findings
+        .shaders
+        .iter()
+        .flat_map(|row| &row.notes)
+        .map(|note| format!("note: {note}\n"));
+    let passed_over = findings
+        .passed_over
+        .iter()
+        .map(|reason| format!("passed over: {reason}\n"));
+    sections.push(notes.chain(passed_over).collect());
+    sections.push(summary(findings));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
+}
+
+fn table(findings: &Findings) -> String {
+    let has_counts = findings
+        .shaders
+        .iter()
+        .any(|row| row.instructions.is_some());
+    let mut header = vec!["shader", "dialect"];
+    header.extend(findings.on.iter().map(|&column| <&str>::from(column)));
+    header.extend(has_counts.then_some("instructions"));
+    let mut rows = vec![header.into_iter().map(String::from).collect()];
+    for row in &findings.shaders {
+        let mut cells = vec![row.path.clone(), row.dialect_title.to_owned()];
+        cells.extend(findings.on.iter().map(|&column| cell(row, column)));
+        cells.extend(row.instructions.map(|count| count.to_string()));
+        rows.push(cells);
+    }
+    terminal::table(&rows, usize::MAX)
+}
+
+fn cell(row: &Row, column: Column) -> String {
+    match row.verdicts[&column] {
+        Some(true) => Tint::Green.paint("yes"),
+        Some(false) => Tint::Red.paint("no"),
+        None => "?".into(),
+    }
+}
+
+fn summary(findings: &Findings) -> String {
+    let total = findings.shaders.len();
+    if total == 0 {
+        return String::new();
+    }
+    let passes = |row: &&Row| row.verdicts.values().all(|verdict| *verdict == Some(true));
+    let passed = findings.shaders.iter().filter(passes).count();
+    let mut text = format!("{passed} of {total} passed every check.\n");
+    if let Some(driver) = &findings.driver {
+        text += &format!("The driver is {driver}.\n");
+    }
+    text
+}
