@@ -25,7 +25,7 @@ pub use base::geometry::{Letterbox, Point, Rect, Region, Size, YAxis};
 pub use base::statistics::{Summary, histogram, median};
 pub use bench::baseline;
 pub use bench::measure::{Sample, Series};
-pub use bench::report::{Benchmark, Timing, Trend};
+pub use bench::report::{Benchmark, Figure, Timing, Trend};
 pub use compare::reference::{Verdict, cases as reference_cases};
 pub use compare::{Difference, Pair};
 pub use gl::{Framebuffer, Sampling};

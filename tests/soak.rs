@@ -44,9 +44,8 @@ fn memory_and_gl_objects_stay_flat() {
         .unwrap();
         for frame in 0..FRAMES_PER_SCENE {
             let inputs = pipeline.frame(frame as f64 / 60.0);
-            screen
-                .draw(&mut pipeline, &inputs, None, |_, _, _| {})
-                .unwrap();
+            pipeline.draw(&screen.renderer, &inputs).unwrap();
+            screen.show(&pipeline, |_, _| {}).unwrap();
         }
         device.finish();
         device.check().unwrap();

@@ -1,105 +1,164 @@
 //! Tells a change in speed from noise.
 //!
-//! Frames that follow each other share their luck, so the confidence interval of one run says
-//! too little about the next. The spread between rounds says more.
+//! Every round draws the same frames, and a disturbance only ever adds time. So each figure is taken
+//! from the round in which it was best: what a shader does slowly, it does slowly in all of them.
 
-use super::report::{Benchmark, Change, Timing, Trend};
+use std::path::{Component, Path, PathBuf};
+
+use super::report::{Benchmark, Change, Entry, Figure, Timing, Trend};
 use crate::base::statistics::sorted;
 
-/// No change below these counts, however quiet the baseline was.
-const LEAST_NOISE: f64 = 0.10;
-const LEAST_NOISE_MS: f64 = 0.02;
-/// What slows an empty frame slows the drawing of a full one as well as its showing.
-const DRIFT_WEIGHT: f64 = 2.0;
-/// An empty frame that takes this many times as long, or longer, is more than drift.
-const MOST_DRIFT: f64 = 2.5;
+/// A median or a mean may be this much longer and still be the same. It is half of the slowdown
+/// that must always be caught.
+const MARGIN: f64 = 0.12;
+const LEAST_MARGIN_MS: f64 = 0.005;
+/// The worst frame is one sample, and varies far more.
+const WORST_MARGIN: f64 = 1.0;
+const LEAST_WORST_MARGIN_MS: f64 = 2.0;
 
-/// How much longer an empty frame takes than it did, as far as the machine's state can explain it.
-pub fn drift_ms(old_empty_ms: f64, new_empty_ms: f64) -> f64 {
-    let is_plausible = (1.0 / MOST_DRIFT..MOST_DRIFT).contains(&(new_empty_ms / old_empty_ms));
-    if is_plausible {
-        new_empty_ms - old_empty_ms
-    } else {
-        0.0
-    }
+/// Sets all the `attempts` at a target against the baseline's timing of it.
+///
+/// With `knows_machine`, both were timed in the same way, so their yardsticks can be compared.
+pub fn compare(old: &Timing, attempts: &[Timing], knows_machine: bool) -> Change {
+    let best_of_all = |pick: &dyn Fn(&Timing) -> Vec<f64>| sorted(attempts.iter().flat_map(pick));
+    let yardsticks = (
+        sorted(old.round_yardsticks_ms.clone()),
+        best_of_all(&|timing| timing.round_yardsticks_ms.clone()),
+    );
+    let drift = match (yardsticks.0.first(), yardsticks.1.first()) {
+        (Some(old), Some(new)) if knows_machine => new / old,
+        _ => 1.0,
+    };
+    let change = |figure| {
+        judge(
+            figure,
+            sorted(old.rounds(figure))[0],
+            &best_of_all(&|timing| timing.rounds(figure)),
+            drift,
+        )
+    };
+    let [median, mean, worst] = [Figure::Median, Figure::Mean, Figure::Worst].map(change);
+    let mut change = [Trend::Slower, Trend::Unsteady]
+        .into_iter()
+        .find_map(|verdict| {
+            [median, mean, worst]
+                .into_iter()
+                .find(|change| change.verdict == verdict)
+        })
+        .unwrap_or(if median.verdict == Trend::Same {
+            median
+        } else {
+            mean
+        });
+    change.old_median_ms = old.frame.median_ms;
+    change
 }
 
-/// A result is slower only if even its best round is, and faster only if even its worst is.
-pub fn compare(old: &Timing, new: &Timing, drift_ms: f64) -> Change {
-    let old_median_ms = old.frame.median_ms;
-    let old_rounds = sorted(old.round_medians_ms.iter().copied());
-    // One round at each end may have been disturbed.
-    let spread = match old_rounds[..] {
-        [_, low, .., high, _] | [low, .., high] => high / low - 1.0,
-        _ => 0.0,
+/// `rounds` are sorted. `drift` is how many times as long the machine now takes over the same work.
+fn judge(figure: Figure, old_ms: f64, rounds: &[f64], drift: f64) -> Change {
+    let margin = match figure {
+        Figure::Median | Figure::Mean => MARGIN.max(LEAST_MARGIN_MS / old_ms),
+        Figure::Worst => WORST_MARGIN.max(LEAST_WORST_MARGIN_MS / old_ms),
     };
-    // Drift excuses only a change in its own direction.
-    let excused_ms =
-        DRIFT_WEIGHT * (drift_ms * (new.frame.median_ms - old_median_ms).signum()).max(0.0);
-    let noise =
-        spread.max(LEAST_NOISE).max(LEAST_NOISE_MS / old_median_ms) + excused_ms / old_median_ms;
-    let all_rounds = |test: &dyn Fn(f64) -> bool| {
-        new.round_medians_ms
-            .iter()
-            .all(|median| test(median / old_median_ms))
-    };
-    let verdict = if all_rounds(&|ratio| ratio > 1.0 + noise) {
-        Trend::Slower
-    } else if all_rounds(&|ratio| ratio < 1.0 / (1.0 + noise)) {
-        Trend::Faster
-    } else {
-        Trend::Same
+    let ratio = rounds[0] / old_ms;
+    // If no other round comes near the best one, a quiet round might have been better still.
+    let unrest = rounds[rounds.len() / 4] / rounds[0];
+    let is_slower = |ratio: f64| ratio > 1.0 + margin;
+    // The machine's state never makes a result the same. It can only leave it in doubt.
+    let verdict = match (is_slower(ratio), is_slower(ratio / drift)) {
+        (true, true) if is_slower(ratio / unrest) => Trend::Slower,
+        (true, _) | (false, true) => Trend::Unsteady,
+        (false, false) if is_slower(1.0 / ratio) => Trend::Faster,
+        (false, false) => Trend::Same,
     };
     Change {
-        old_median_ms,
-        percent: 100.0 * (new.frame.median_ms / old_median_ms - 1.0),
-        noise_percent: 100.0 * noise,
+        old_median_ms: old_ms,
+        figure: Some(figure),
+        percent: 100.0 * (ratio - 1.0),
+        noise_percent: 100.0 * margin,
         verdict,
     }
 }
 
-/// Sets each result against the old one for its target.
-pub fn apply(old: &Benchmark, new: &mut Benchmark) {
-    // With other settings an empty frame is other work, and says nothing of the machine.
-    let is_alike = mismatches(old, new).is_empty();
-    for entry in &mut new.results {
-        entry.baseline = old.entry(&entry.target).map(|saved| {
-            let drift = if is_alike {
-                drift_ms(saved.empty_frame_ms, entry.empty_frame_ms)
-            } else {
-                0.0
-            };
-            compare(&saved.timing, &entry.timing, drift)
-        });
+/// A saved benchmark, and the folder of its file.
+pub struct Baseline {
+    pub saved: Benchmark,
+    folder: PathBuf,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> anyhow::Result<Baseline> {
+        Ok(Baseline {
+            saved: Benchmark::read(path)?,
+            folder: path.parent().unwrap_or(path).into(),
+        })
+    }
+
+    /// The result for a target, however its path was spelled then and now. It may have been
+    /// relative to this folder or to the baseline's.
+    pub fn entry(&self, target: &str) -> Option<&Entry> {
+        let results = &self.saved.results;
+        let from = |folder: &Path| {
+            let wanted = plain_path(Path::new(target));
+            let is_file = |name: &str| crate::scenes::named(name).is_none();
+            results.iter().find(|entry| {
+                is_file(target)
+                    && is_file(&entry.target)
+                    && plain_path(&folder.join(entry.target.replace('\\', "/"))) == wanted
+            })
+        };
+        results
+            .iter()
+            .find(|entry| entry.target == target)
+            .or_else(|| from(Path::new("")))
+            .or_else(|| from(&self.folder))
+    }
+
+    /// What makes a run unlike the baseline, other than its times.
+    pub fn mismatches(&self, new: &Benchmark) -> Vec<String> {
+        let facts = |benchmark: &Benchmark| {
+            let settings = &benchmark.settings;
+            [
+                ("driver", benchmark.driver.to_string()),
+                (
+                    "window",
+                    settings
+                        .window
+                        .map_or("headless".into(), |size| size.to_string()),
+                ),
+                (
+                    "frames",
+                    format!("{} after a warm-up of {}", settings.frames, settings.warmup),
+                ),
+                ("options", settings.options.join(" ")),
+            ]
+        };
+        let unlike = facts(&self.saved)
+            .into_iter()
+            .zip(facts(new))
+            .filter(|(old, new)| old != new);
+        unlike
+            .map(|((name, old), (_, new))| {
+                format!("the baseline differs in its {name}: it had {old}; this run has {new}")
+            })
+            .collect()
     }
 }
 
-/// What makes two reports unlike, other than their times.
-pub fn mismatches(old: &Benchmark, new: &Benchmark) -> Vec<String> {
-    let facts = |report: &Benchmark| {
-        let settings = &report.settings;
-        [
-            ("driver", report.driver.to_string()),
-            (
-                "window",
-                settings
-                    .window
-                    .map_or("headless".into(), |size| size.to_string()),
-            ),
-            (
-                "frames",
-                format!("{} after a warm-up of {}", settings.frames, settings.warmup),
-            ),
-            ("options", settings.options.join(" ")),
-        ]
-    };
-    let unlike = facts(old)
-        .into_iter()
-        .zip(facts(new))
-        .filter(|(old, new)| old != new);
-    unlike
-        .map(|((name, old), (_, new))| {
-            format!("the baseline differs in its {name}: it had {old}; this run has {new}")
-        })
-        .collect()
+/// One spelling for all the paths to a file.
+fn plain_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| {
+        let mut plain = PathBuf::new();
+        for component in std::path::absolute(path)
+            .unwrap_or(path.into())
+            .components()
+        {
+            if component == Component::ParentDir {
+                plain.pop();
+            } else {
+                plain.push(component);
+            }
+        }
+        plain
+    })
 }

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use crate::base::frame::FrameInputs;
-use crate::base::statistics;
+use crate::base::frame::{FRAME_RATE, FrameInputs};
+use crate::base::statistics::Summary;
 use crate::gl::Timer;
+use crate::pipeline::Pipeline;
 use crate::pipeline::Screen;
-use crate::pipeline::{Options, Pipeline};
 use crate::platform::Event;
-use crate::system::interrupt;
 
 /// Taking turns spreads a passing disturbance over all targets, and over both engines.
 const ROUNDS: usize = 5;
@@ -32,6 +31,8 @@ pub struct Sample {
 #[derive(Debug, Clone, Default)]
 pub struct Series {
     pub rounds: Vec<Vec<Sample>>,
+    /// The [yardstick](super::yardstick) after each round.
+    pub yardsticks_ms: Vec<f64>,
 }
 
 /// All that was measured for one target.
@@ -40,8 +41,6 @@ pub struct Run {
     pub target: String,
     pub ours: Series,
     pub love: Series,
-    /// A few empty frames after each of our rounds.
-    pub empty: Series,
 }
 
 impl Series {
@@ -53,31 +52,32 @@ impl Series {
         self.samples().map(|sample| sample.frame)
     }
 
-    pub fn round_medians(&self) -> Vec<f64> {
-        let median =
-            |round: &Vec<Sample>| statistics::median(round.iter().map(|sample| sample.frame));
+    pub fn round_summaries(&self) -> Vec<Summary> {
         self.rounds
             .iter()
-            .filter(|round| !round.is_empty())
-            .map(median)
+            .filter_map(|round| Summary::of(round.iter().map(|sample| sample.frame)))
             .collect()
     }
 }
 
-/// Splits `frames` into rounds, each led by `warmup` frames.
-pub fn plan(
-    options: &Options,
-    frames: usize,
-    warmup: usize,
-) -> impl Iterator<Item = Vec<FrameInputs>> {
+/// How many frames each round times.
+pub fn round_lengths(frames: usize) -> impl Iterator<Item = usize> {
     let rounds = ROUNDS.min(frames);
-    (0..rounds).map(move |round| {
-        let timed = frames / rounds + usize::from(round < frames % rounds);
-        (0..warmup)
-            .chain(0..timed)
-            .map(|index| options.frame(index as f64 * TIME_STEP))
-            .collect()
-    })
+    (0..rounds).map(move |round| frames / rounds + usize::from(round < frames % rounds))
+}
+
+/// The frames of one round: the warm-up, then those that are timed.
+pub fn round_frames(pipeline: &Pipeline, warmup: usize, timed: usize) -> Vec<FrameInputs> {
+    // A shader that builds on the frame before must draw each one.
+    let step = if pipeline.has_history() {
+        1.0 / FRAME_RATE
+    } else {
+        TIME_STEP
+    };
+    (0..warmup)
+        .chain(0..timed)
+        .map(|index| pipeline.frame(index as f64 * step))
+        .collect()
 }
 
 /// Draws, shows and finishes each frame, and returns the samples of all of them.
@@ -92,10 +92,14 @@ pub fn round(
     let mut timer = Timer::new(&device);
     let mut samples = Vec::with_capacity(frames.len());
     for frame in frames {
+        let frame = pipeline.run_up_to(&screen.renderer, frame)?;
+        device.finish();
+
         let start = Instant::now();
         take_events(screen, Duration::ZERO)?;
         let submitting = Instant::now();
-        screen.draw(pipeline, frame, timer.as_mut(), |_, _, _| {})?;
+        pipeline.draw_timed(&screen.renderer, &frame, &mut timer)?;
+        timer.measure(|| screen.show(pipeline, |_, _| {}))?;
         let cpu = Some(milliseconds(submitting));
         screen.swap()?;
         device.finish();
@@ -105,17 +109,17 @@ pub fn round(
             ..Sample::default()
         });
 
-        if let Some(timer) = &mut timer {
-            timer.collect();
-        }
+        timer.collect();
         progress.inc(1);
-        interrupt::check()?;
     }
+    // Each frame has a measurement for every pass, then one for showing the canvas.
+    let passes = pipeline.passes.len();
     for (sample, gpu) in samples
         .iter_mut()
-        .zip(timer.map(Timer::finish).unwrap_or_default().chunks_exact(2))
+        .zip(timer.finish().chunks_exact(passes + 1))
     {
-        (sample.gpu_scene, sample.gpu_blit) = (gpu[0], gpu[1]);
+        sample.gpu_scene = gpu[..passes].iter().copied().sum();
+        sample.gpu_blit = gpu[passes];
     }
     device.check()?;
     Ok(samples)

@@ -5,3 +5,4 @@ pub mod measure;
 pub mod plot;
 pub mod report;
 pub mod tables;
+pub mod yardstick;

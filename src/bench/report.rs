@@ -43,8 +43,9 @@ pub struct Entry {
     pub target: String,
     #[serde(flatten)]
     pub timing: Timing,
-    /// The median of frames that showed an empty canvas, timed between the rounds.
-    pub empty_frame_ms: f64,
+    /// Only the oldest files have this: the median of frames that showed an empty canvas.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub empty_frame_ms: Option<f64>,
     pub looks_locked_to_refresh: bool,
     pub love: Option<Timing>,
     /// LÖVE's median frame time over ours.
@@ -58,6 +59,12 @@ pub struct Timing {
     pub one_percent_low_fps: f64,
     pub frame: Summary,
     pub round_medians_ms: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub round_means_ms: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub round_worsts_ms: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub round_yardsticks_ms: Vec<f64>,
     pub cpu: Option<Summary>,
     pub gpu_scene: Option<Summary>,
     pub gpu_blit: Option<Summary>,
@@ -67,6 +74,9 @@ pub struct Timing {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub old_median_ms: f64,
+    /// The figure that decided, which the two percentages are of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub figure: Option<Figure>,
     pub percent: f64,
     pub noise_percent: f64,
     pub verdict: Trend,
@@ -78,6 +88,17 @@ pub enum Trend {
     Faster,
     Same,
     Slower,
+    /// The machine's own speed varied too much to tell.
+    Unsteady,
+}
+
+/// A figure of one round's frame times.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Figure {
+    Median,
+    Mean,
+    Worst,
 }
 
 impl Timing {
@@ -86,15 +107,33 @@ impl Timing {
         let part =
             |pick: fn(&Sample) -> Option<f64>| Summary::of(series.samples().filter_map(pick));
         let frame = Summary::of(series.frame_times())?;
+        let rounds = series.round_summaries();
         Some(Timing {
             fps: 1000.0 / frame.mean_ms,
             one_percent_low_fps: 1000.0 / frame.slowest_percent_ms,
             frame,
-            round_medians_ms: series.round_medians(),
+            round_medians_ms: rounds.iter().map(|round| round.median_ms).collect(),
+            round_means_ms: rounds.iter().map(|round| round.mean_ms).collect(),
+            round_worsts_ms: rounds.iter().map(|round| round.worst_ms).collect(),
+            round_yardsticks_ms: series.yardsticks_ms.clone(),
             cpu: part(|sample| sample.cpu),
             gpu_scene: part(|sample| sample.gpu_scene),
             gpu_blit: part(|sample| sample.gpu_blit),
         })
+    }
+
+    /// A figure for each round. The oldest files have some only for the whole run.
+    pub fn rounds(&self, figure: Figure) -> Vec<f64> {
+        let (rounds, whole_run) = match figure {
+            Figure::Median => (&self.round_medians_ms, self.frame.median_ms),
+            Figure::Mean => (&self.round_means_ms, self.frame.mean_ms),
+            Figure::Worst => (&self.round_worsts_ms, self.frame.worst_ms),
+        };
+        if rounds.is_empty() {
+            vec![whole_run]
+        } else {
+            rounds.clone()
+        }
     }
 
     /// Whether frames take one or two refreshes, steadily, and longer than their work does.
@@ -119,13 +158,6 @@ impl Timing {
 }
 
 impl Benchmark {
-    /// `./a.glsl` is `a.glsl`.
-    pub fn entry(&self, target: &str) -> Option<&Entry> {
-        self.results
-            .iter()
-            .find(|entry| entry.target.trim_start_matches("./") == target.trim_start_matches("./"))
-    }
-
     pub fn read(path: &Path) -> Result<Benchmark> {
         #[derive(Deserialize)]
         struct Header {
@@ -145,12 +177,14 @@ impl Benchmark {
             path.display()
         );
         let report: Benchmark = serde_json::from_str(&text).with_context(damaged)?;
+        let has_times = |entry: &Entry| {
+            let rounds = [Figure::Median, Figure::Mean, Figure::Worst]
+                .map(|figure| entry.timing.rounds(figure));
+            entry.timing.frame.median_ms > 0.0 && rounds.concat().iter().all(|&time| time > 0.0)
+        };
         ensure!(
-            report
-                .results
-                .iter()
-                .all(|entry| entry.timing.frame.median_ms > 0.0),
-            "{}: a median is not above 0",
+            report.results.iter().all(has_times),
+            "{}: a time is not above 0",
             damaged()
         );
         Ok(report)

@@ -76,25 +76,30 @@ pub fn text(report: &Benchmark, runs: &[Run]) -> String {
             ])
         },
     );
-    section("target|baseline|now|change|noise|verdict", &|entry| {
-        let change = entry.baseline?;
-        let verdict = match change.verdict {
-            Trend::Faster => "faster",
-            Trend::Same => "same",
-            Trend::Slower => "SLOWER",
-        };
-        let (percent, noise) = (
-            format!("{:+.1}%", change.percent),
-            format!("{:.0}%", change.noise_percent),
-        );
-        Some(vec![
-            ms(change.old_median_ms),
-            ms(entry.timing.frame.median_ms),
-            percent,
-            noise,
-            verdict.into(),
-        ])
-    });
+    section(
+        "target|baseline median|now|figure|change|noise|verdict",
+        &|entry| {
+            let change = entry.baseline?;
+            let verdict = match change.verdict {
+                Trend::Faster => "faster",
+                Trend::Same => "same",
+                Trend::Slower => "SLOWER",
+                Trend::Unsteady => "unsteady",
+            };
+            let (percent, noise) = (
+                format!("{:+.1}%", change.percent),
+                format!("{:.0}%", change.noise_percent),
+            );
+            Some(vec![
+                ms(change.old_median_ms),
+                ms(entry.timing.frame.median_ms),
+                format!("{:?}", change.figure?).to_lowercase(),
+                percent,
+                noise,
+                verdict.into(),
+            ])
+        },
+    );
     text + "\nFrame times, from the best to p99\n"
         + &table(&runs.iter().map(histogram).collect::<Vec<_>>(), 1)
 }

@@ -4,6 +4,8 @@ pub mod driver;
 mod search;
 pub mod text;
 
+pub use search::is_named_like_a_target;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -51,6 +51,10 @@ fn is_among(path: &Path, extensions: &str) -> bool {
         .any(|extension| files::has_extension(path, extension))
 }
 
+pub fn is_named_like_a_target(path: &Path) -> bool {
+    is_among(path, SHADER_EXTENSIONS)
+}
+
 impl Search {
     fn add_path(&mut self, path: &Path, request: &Request) -> Result<()> {
         if path.is_dir() {

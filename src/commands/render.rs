@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use super::{GlOption, number_between};
 use crate::picture::animation::Destination;
 use crate::pipeline::{Effect, Options, Pipeline};
-use crate::system::{interrupt, terminal};
+use crate::system::terminal;
 
 /// Save the canvas as a PNG, a GIF or numbered PNGs; needs no display
 #[derive(Args)]
@@ -52,7 +52,7 @@ pub fn run(
     let renderer = gl.headless()?;
     let mut pipeline = Pipeline::load(renderer.device(), &effect)?;
     pipeline.print_report();
-    let destination = Destination::open(&output, frames as usize)?;
+    let destination = Destination::open(&output, frames as usize, effect.files())?;
 
     let progress = (frames > 1).then(|| terminal::progress("rendering", frames as usize));
     let pictures = (0..frames).map(|index| {
@@ -60,7 +60,7 @@ pub fn run(
         if let Some(bar) = &progress {
             bar.inc(1);
         }
-        interrupt::check().and(picture)
+        picture
     });
     destination.write(options.size, fps, pictures)
 }

@@ -1,5 +1,6 @@
 //! Tries the usual porting mistakes on two pictures that differ, and names the one that fits.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -17,6 +18,8 @@ const TRIAL_PIXELS: usize = 2000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Cause {
+    /// The second is a JPEG of the first, or the first of the second.
+    JpegNoise,
     OnlyAlpha,
     FlippedVertically,
     FlippedHorizontally,
@@ -76,7 +79,9 @@ pub fn find(pair: Pair, difference: &Difference) -> Option<Cause> {
                 .filter(|&&(x, y)| cause.fits(pair, x, y) == Some(verdict))
                 .count()
         };
-        count(true) * 2 > trial.len() && count(false) * 10 <= trial.len()
+        count(true) * 2 > trial.len()
+            && count(false) * 10 <= trial.len()
+            && cause.has_evidence(pair, &trial)
     };
     let Size { width, height } = pair.size();
     let allowed = (difference.pixels_over as f64 * (1.0 - EXPLAINED)) as usize;
@@ -121,6 +126,34 @@ pub fn find(pair: Pair, difference: &Difference) -> Option<Cause> {
 }
 
 impl Cause {
+    /// Whether the differing pixels that fit could not just as well be another colour by chance.
+    fn has_evidence(self, pair: Pair, differing: &[(u32, u32)]) -> bool {
+        let fitting = differing
+            .iter()
+            .filter(|&&(x, y)| self.fits(pair, x, y) == Some(true));
+        let pixels = fitting.map(|&at| (pair.ours[at].0, pair.theirs[at].0));
+        match self {
+            // Where alpha is 0, any colour times it is black.
+            Cause::AlphaMultipliedInFirst | Cause::AlphaMultipliedInSecond => {
+                let is_darkened = |(ours, theirs): &(Pixel, Pixel)| {
+                    (1..255).contains(&ours[3].min(theirs[3]))
+                        && error([ours[0], ours[1], ours[2], theirs[3]], *theirs) > pair.tolerance
+                };
+                pixels.filter(is_darkened).count() * 2 > differing.len()
+            }
+            // A curve goes through any one point.
+            Cause::GammaTooOften | Cause::GammaTooSeldom => {
+                let levels = pixels.flat_map(|(ours, _)| [ours[0], ours[1], ours[2]]);
+                levels
+                    .filter(|level| (1..255).contains(level))
+                    .collect::<HashSet<u8>>()
+                    .len()
+                    > 1
+            }
+            _ => true,
+        }
+    }
+
     /// Whether the second picture has at (x, y) what this cause would put there, if that is known.
     #[inline]
     fn fits(self, pair: Pair, x: u32, y: u32) -> Option<bool> {
@@ -179,6 +212,9 @@ fn is_multiplied(plain: Pixel, multiplied: Pixel, slack: u8) -> bool {
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match *self {
+            Cause::JpegNoise => {
+                "JPEG is lossy, and its noise explains the difference; to be sure, capture a PNG"
+            }
             Cause::OnlyAlpha => "only alpha differs; the colours are the same",
             Cause::FlippedVertically => {
                 "flipped vertically; the engines disagree on which way y runs"

@@ -2,9 +2,12 @@
 
 pub mod cause;
 mod difference;
+pub mod jpeg;
 pub mod moment;
+pub mod patch;
 pub mod reference;
 pub mod screenshot;
 pub mod sheet;
+mod smooth;
 
 pub use difference::{Difference, Pair, error};

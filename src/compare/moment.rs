@@ -8,7 +8,7 @@ use super::screenshot::{self, Sources};
 use crate::base::geometry::{Region, Size};
 use crate::picture::{self, Picture};
 use crate::pipeline::parse_time;
-use crate::system::{interrupt, terminal};
+use crate::system::terminal;
 
 /// In this time a planet's texture moves by less than two texels, so frames still resemble.
 const SCAN_RATE: f64 = 30.0;
@@ -115,7 +115,6 @@ pub fn find(
 
     let progress = terminal::progress("searching", count);
     let mut try_time = |time: f64| {
-        interrupt::check()?;
         let time = time.clamp(from, to);
         anyhow::Ok((distance(time)?, time))
     };

@@ -10,7 +10,7 @@ use glow::HasContext;
 
 use super::{Capabilities, Framebuffer, GlVersion};
 use crate::base::color::Color;
-use crate::base::geometry::{Rect, Size, YAxis};
+use crate::base::geometry::{Rect, Region, Size, YAxis};
 
 type ResetStatus = unsafe extern "system" fn() -> u32;
 
@@ -127,6 +127,21 @@ impl Device {
             self.gl().clear_color(red, green, blue, alpha);
             self.gl().clear(glow::COLOR_BUFFER_BIT);
         }
+    }
+
+    /// Lets `draw` change only a region, in GL's own coordinates.
+    pub fn with_scissor<T>(&self, region: Region, draw: impl FnOnce() -> T) -> T {
+        let [x, y, width, height] =
+            [region.x, region.y, region.width, region.height].map(|side| side as i32);
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl().enable(glow::SCISSOR_TEST);
+            self.gl().scissor(x, y, width, height);
+        }
+        let result = draw();
+        // SAFETY: the context is current.
+        unsafe { self.gl().disable(glow::SCISSOR_TEST) };
+        result
     }
 
     /// Sets alpha to 1 everywhere, and leaves the colours.

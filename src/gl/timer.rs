@@ -11,25 +11,36 @@ const GPU_DISJOINT: u32 = 0x8fbb;
 
 pub struct Timer {
     device: Device,
+    is_on: bool,
     waiting: VecDeque<glow::Query>,
     spare: Vec<glow::Query>,
     milliseconds: Vec<Option<f64>>,
 }
 
 impl Timer {
-    /// `None` if the driver has no timer.
-    pub fn new(device: &Device) -> Option<Timer> {
-        let timer = || Timer {
+    /// Where the driver has no timer, this one measures nothing.
+    pub fn new(device: &Device) -> Timer {
+        let mut timer = Timer::off(device);
+        timer.is_on = device.capabilities().timer_queries;
+        timer
+    }
+
+    /// One that measures nothing.
+    pub fn off(device: &Device) -> Timer {
+        Timer {
             device: device.clone(),
+            is_on: false,
             waiting: VecDeque::new(),
             spare: Vec::new(),
             milliseconds: Vec::new(),
-        };
-        device.capabilities().timer_queries.then(timer)
+        }
     }
 
     /// Times the GL commands that `work` gives.
     pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        if !self.is_on {
+            return work();
+        }
         let gl = self.device.gl();
         // SAFETY: the context is current and has timer queries.
         let query = self
@@ -65,6 +76,9 @@ impl Timer {
     }
 
     fn collect_while(&mut self, is_ready: impl Fn(&glow::Context, glow::Query) -> bool) {
+        if !self.is_on {
+            return;
+        }
         let gl = self.device.gl();
         // SAFETY: the context is current, and on ES timers come from the extension with this name.
         let is_disjoint = self.device.capabilities().gl_version.is_es()

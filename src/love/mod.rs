@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 use self::job::Job;
 use crate::base::frame::FrameInputs;
@@ -19,7 +18,7 @@ use crate::gl::{Blend, Capabilities, GlVersion};
 use crate::picture::Picture;
 use crate::pipeline::{Effect, Pipeline};
 use crate::shader::{Define, Source, limits};
-use crate::system::interrupt::Deferral;
+use crate::system::cleanup::Temporary;
 use crate::system::terminal;
 
 /// How long LÖVE may take to start, compile and draw one frame.
@@ -38,10 +37,9 @@ pub struct About {
 
 /// A game folder, ready to run.
 pub struct Game {
-    folder: TempDir,
+    folder: Temporary,
     canvas: Size,
     ours: Capabilities,
-    _deferral: Deferral,
 }
 
 impl Game {
@@ -74,14 +72,14 @@ impl Game {
     }
 
     fn empty(ours: &Capabilities, canvas: Size) -> Result<Game> {
-        let _deferral = Deferral::begin();
-        let folder = TempDir::with_prefix("quadfx-love-")
-            .context("cannot make a temporary folder for LÖVE")?;
+        let folder = Temporary::new(&std::env::temp_dir(), "quadfx-love-", |path| {
+            std::fs::create_dir(path)
+        })
+        .context("cannot make a temporary folder for LÖVE")?;
         Ok(Game {
             folder,
             canvas,
             ours: ours.clone(),
-            _deferral,
         })
     }
 

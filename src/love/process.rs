@@ -11,17 +11,11 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::gl::GlVersion;
 use crate::platform;
-use crate::system::interrupt;
+use crate::system::cleanup::Running;
 
 /// Returns the game's result, and the line in which LÖVE tells of itself.
 pub fn run(folder: &Path, gl_version: GlVersion, limit: Duration) -> Result<(Vec<u8>, String)> {
-    let mut child = start(folder, gl_version)?;
-    let status = wait(&mut child, limit);
-    if status.is_err() && child.kill().is_ok() {
-        child.wait()?;
-    }
-    let status = status?;
-
+    let status = wait(Running::new(start(folder, gl_version)?), limit)?;
     let text = |name| {
         fs::read(folder.join(name)).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
     };
@@ -83,11 +77,10 @@ fn program() -> OsString {
     }
 }
 
-fn wait(child: &mut Child, limit: Duration) -> Result<ExitStatus> {
+fn wait(love: Running, limit: Duration) -> Result<ExitStatus> {
     let start = Instant::now();
     while start.elapsed() < limit {
-        interrupt::check()?;
-        if let Some(status) = child.try_wait()? {
+        if let Some(status) = love.exit_status()? {
             return Ok(status);
         }
         // Seldom enough not to disturb a benchmark.

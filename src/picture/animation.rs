@@ -7,9 +7,10 @@ use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Picture, PngFile, write_png};
+use super::{Picture, save_png, write_png};
 use crate::base::geometry::Size;
-use crate::system::files::{Output, has_extension};
+use crate::system::files::has_extension;
+use crate::system::output::Output;
 use crate::system::terminal;
 
 /// Players slow a shorter delay down to a tenth of a second.
@@ -18,24 +19,25 @@ const SHORTEST_GIF_DELAY: f64 = 2.0;
 const GIF_SAMPLING: i32 = 20;
 
 pub enum Destination {
-    Still(PngFile),
+    Still(Output),
     Gif(Output),
-    Sequence(Numbering),
+    /// With the inputs that none of its files may replace.
+    Sequence(Numbering, Vec<PathBuf>),
 }
 
 impl Destination {
-    pub fn open(path: &Path, frames: usize) -> Result<Destination> {
+    pub fn open(path: &Path, frames: usize, inputs: Vec<PathBuf>) -> Result<Destination> {
         let name = path.display();
         if has_extension(path, "gif") {
-            return Output::create(path).map(Destination::Gif);
+            return Output::create(path, &inputs).map(Destination::Gif);
         }
         ensure!(
             has_extension(path, "png"),
             "cannot write {name}: give a name that ends in .png or .gif"
         );
-        match Numbering::parse(path) {
-            Some(numbering) => Ok(Destination::Sequence(numbering)),
-            None if frames == 1 => PngFile::create(path).map(Destination::Still),
+        match Numbering::parse(path, frames) {
+            Some(numbering) => Ok(Destination::Sequence(numbering, inputs)),
+            None if frames == 1 => Output::create(path, &inputs).map(Destination::Still),
             None => bail!(
                 "{name} cannot hold {frames} frames: name a .gif, or number the files as in f%04d.png"
             ),
@@ -50,9 +52,10 @@ impl Destination {
         mut frames: impl Iterator<Item = Result<Picture>>,
     ) -> Result<()> {
         match self {
-            Destination::Still(file) => {
-                file.save(&frames.next().context("there is no frame to write")??)
-            }
+            Destination::Still(output) => save_png(
+                &frames.next().context("there is no frame to write")??,
+                output,
+            ),
             Destination::Gif(output) => {
                 // The encoder's errors already quote their cause, which the chain would repeat.
                 output.write(|writer| {
@@ -60,9 +63,9 @@ impl Destination {
                 })?;
                 output.commit()
             }
-            Destination::Sequence(numbering) => {
+            Destination::Sequence(numbering, inputs) => {
                 let encode = |index, picture| {
-                    let output = Output::create(&numbering.path(index))?;
+                    let output = Output::create(&numbering.path(index), &inputs)?;
                     output
                         .write(|writer| write_png(&picture, writer))
                         .map(|()| output)
@@ -71,7 +74,7 @@ impl Destination {
                 encode_in_order(frames, encode, |output| {
                     output.map(|output| outputs.push(output))
                 })?;
-                outputs.into_iter().try_for_each(Output::commit)
+                Output::commit_all(outputs)
             }
         }
     }
@@ -142,20 +145,16 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    fn parse(path: &Path) -> Option<Numbering> {
+    fn parse(path: &Path, frames: usize) -> Option<Numbering> {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(percent, _)| {
-            // `50%done.png` is a plain name.
-            let (digits, after) =
-                name[percent + 1..]
-                    .split_once('d')
-                    .filter(|(digits, after)| {
-                        !(digits.is_empty() && after.starts_with(char::is_alphabetic))
-                    })?;
-            let digits = if digits.is_empty() {
-                0
-            } else {
-                digits.parse::<u8>().ok()?.into()
+            let (width, after) = name[percent + 1..].split_once('d')?;
+            // `50%done.png` and `my%20dog.png` are plain names, and so is `a%3d.png` for one frame.
+            let digits = match width.as_bytes() {
+                [] if !after.starts_with(char::is_alphabetic) => 0,
+                [b'0', b'1'..=b'9'] | [b'0', b'1', b'0'..=b'9'] => width.parse().ok()?,
+                [b'1'..=b'9'] if frames > 1 => width.parse().ok()?,
+                _ => return None,
             };
             Some(Numbering {
                 pattern: path.into(),

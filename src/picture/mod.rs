@@ -5,7 +5,7 @@ pub mod font;
 mod reading;
 pub mod sketch;
 
-pub use reading::{decode, is_image, load, load_upright};
+pub use reading::{decode, is_image, is_jpeg, load, load_upright};
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,8 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
 use crate::base::geometry::Size;
-use crate::system::files::{self, Output};
+use crate::system::files;
+use crate::system::output::Output;
 
 /// 8-bit RGBA with straight alpha, top row first.
 pub type Picture = image::RgbaImage;
@@ -69,23 +70,17 @@ pub fn write_png(picture: &Picture, writer: impl Write) -> Result<()> {
     Ok(())
 }
 
-/// A PNG file whose destination is known to be writable before its picture exists.
-pub struct PngFile(PathBuf);
+/// An output whose name is fit for a PNG. It must not be one of the run's `inputs`.
+pub fn png_output(path: &Path, inputs: &[PathBuf]) -> Result<Output> {
+    ensure!(
+        files::has_extension(path, "png"),
+        "cannot write {}: give a name that ends in .png",
+        path.display()
+    );
+    Output::create(path, inputs)
+}
 
-impl PngFile {
-    pub fn create(path: &Path) -> Result<PngFile> {
-        ensure!(
-            files::has_extension(path, "png"),
-            "cannot write {}: give a name that ends in .png",
-            path.display()
-        );
-        // Only a trial: Ctrl-C need not wait for a temporary file while the picture is made.
-        Output::create(path).map(|_| PngFile(path.into()))
-    }
-
-    pub fn save(self, picture: &Picture) -> Result<()> {
-        let output = Output::create(&self.0)?;
-        output.write(|writer| write_png(picture, writer))?;
-        output.commit()
-    }
+pub fn save_png(picture: &Picture, output: Output) -> Result<()> {
+    output.write(|writer| write_png(picture, writer))?;
+    output.commit()
 }

@@ -39,6 +39,10 @@ pub fn is_image(path: &Path) -> bool {
         || ImageFormat::from_path(path).is_ok()
 }
 
+pub fn is_jpeg(path: &Path) -> bool {
+    format_of(path).is_ok_and(|format| format == ImageFormat::Jpeg)
+}
+
 fn format_of(path: &Path) -> Result<ImageFormat> {
     let by_contents = ImageReader::new(BufReader::new(File::open(path)?))
         .with_guessed_format()?

@@ -33,6 +33,11 @@ impl Effect {
         Ok(Effect::new(Target::parse(target)?, options.clone()))
     }
 
+    /// As the user gave it.
+    pub fn name(&self) -> String {
+        self.target.to_string()
+    }
+
     /// Every file that the effect may be read from.
     pub fn files(&self) -> Vec<PathBuf> {
         let shaders = self.plans().flat_map(|plan| plan.target.files());

@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::Pipeline;
 use crate::base::frame::{FRAME_RATE, FrameInputs};
 use crate::base::geometry::{Size, YAxis};
-use crate::gl::{Device, Framebuffer, Sampling};
+use crate::gl::{Device, Framebuffer, Sampling, Timer};
 use crate::painter::Renderer;
-use crate::system::{interrupt, terminal};
+use crate::system::terminal;
 
 /// The most seconds of earlier frames that are drawn on the way to one frame.
 const LONGEST_RUN_UP: f64 = 300.0;
@@ -77,8 +77,7 @@ impl Pipeline {
             }
             self.history_step = Some(step);
             if step < wanted {
-                self.draw_passes(renderer, &at_step(step))?;
-                interrupt::check()?;
+                self.draw_timed(renderer, &at_step(step), &mut Timer::off(renderer.device()))?;
             }
             if let Some(progress) = &progress {
                 progress.inc(1);

@@ -5,6 +5,7 @@ mod effect;
 mod history;
 mod options;
 mod pass;
+mod patience;
 mod screen;
 mod target;
 mod unused_options;
@@ -20,7 +21,7 @@ use anyhow::Result;
 
 use crate::base::frame::{FRAME_RATE, FrameInputs};
 use crate::base::geometry::Size;
-use crate::gl::{Device, Framebuffer};
+use crate::gl::{Device, Framebuffer, Timer};
 use crate::painter::Renderer;
 use crate::picture::Picture;
 use crate::scenes;
@@ -33,6 +34,8 @@ pub struct Pipeline {
     pub passes: Vec<Pass>,
     /// The number of the frame that the passes' histories are ready for.
     history_step: Option<u64>,
+    /// Whether the frames to come are known to take a bearable time.
+    is_vetted: bool,
 }
 
 impl Pipeline {
@@ -66,6 +69,7 @@ impl Pipeline {
             passes: passes.collect::<Result<_>>()?,
             effect: effect.clone(),
             history_step: None,
+            is_vetted: false,
         })
     }
 
@@ -83,18 +87,54 @@ impl Pipeline {
         self.effect.options.frame(seconds)
     }
 
+    /// Fails with a [`Refusal`](crate::shader::problem::Refusal) if the frame would take too long.
     pub fn draw(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
         let frame = self.run_up_to(renderer, frame)?;
-        self.draw_passes(renderer, &frame)
+        self.draw_timed(renderer, &frame, &mut Timer::off(renderer.device()))
     }
 
-    fn draw_passes(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
+    /// Draws a frame that has had its [run-up](Pipeline::run_up_to), with one measurement a pass.
+    pub fn draw_timed(
+        &mut self,
+        renderer: &Renderer,
+        frame: &FrameInputs,
+        timer: &mut Timer,
+    ) -> Result<()> {
         let mut below = None;
         for pass in &mut self.passes {
-            pass.draw(renderer, frame, below)?;
+            timer.measure(|| {
+                pass.prepare(renderer, frame, below)?;
+                if !self.is_vetted {
+                    pass.check_patience(renderer)?;
+                }
+                pass.draw(renderer)
+            })?;
             below = Some(pass.canvas());
         }
         Ok(())
+    }
+
+    /// Makes sure now that none of these frames would take too long, so that drawing them later
+    /// does nothing but draw.
+    pub fn vet(&mut self, renderer: &Renderer, frames: &[FrameInputs]) -> Result<()> {
+        // Each pass must find a picture in the one below.
+        self.draw(renderer, &self.frame(0.0))?;
+        for frame in frames {
+            let mut below = None;
+            for pass in &mut self.passes {
+                pass.prepare(renderer, frame, below)?;
+                pass.check_patience(renderer)?;
+                below = Some(pass.canvas());
+            }
+        }
+        self.is_vetted = true;
+        Ok(())
+    }
+
+    /// The frame that was last drawn, as it would be if the last shader drew nothing.
+    pub fn background(&self, renderer: &Renderer) -> Result<Picture> {
+        self.passes[self.passes.len() - 1].draw_background(renderer)?;
+        self.canvas().read()
     }
 
     /// What was last drawn.

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Target;
 use super::bindings::{Binder, Binding, Feed};
 use super::effect::Plan;
 use super::history::History;
+use super::{Target, patience};
+use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 use crate::gl::{Blend, Device, Filter, Framebuffer, Program, Sampling};
@@ -32,6 +33,8 @@ pub struct Pass {
     /// What the scene drew in the last frame.
     pub calls: Vec<Call>,
     shows_text: bool,
+    /// Whether the shader has a loop whose length the user has a say in.
+    may_be_endless: bool,
     program: Rc<Program>,
     canvas: Framebuffer,
     /// A copy of the canvas below, stored the way up that this pass's dialect wants.
@@ -120,7 +123,9 @@ impl Pass {
             Subject::CanvasOnBlack if !source.is_bundled && !has_history => Blend::Alpha,
             Subject::Canvas | Subject::CanvasOnBlack => Blend::Off,
         };
+        let has_loop = source.mentions("for") || source.mentions("while");
         Ok(Pass {
+            may_be_endless: !defines.is_empty() || (has_loop && !source.is_bundled),
             target: target.clone(),
             scene,
             source,
@@ -177,8 +182,8 @@ impl Pass {
         }
     }
 
-    /// `below` is the canvas of the pass before this one.
-    pub(super) fn draw(
+    /// Gets ready to draw a frame. `below` is the canvas of the pass before this one.
+    pub(super) fn prepare(
         &mut self,
         renderer: &Renderer,
         frame: &FrameInputs,
@@ -193,6 +198,52 @@ impl Pass {
             }
         }
         self.paint(frame);
+        Ok(())
+    }
+
+    /// Fails if drawing the prepared frame would take too long.
+    pub(super) fn check_patience(&self, renderer: &Renderer) -> Result<()> {
+        if !self.may_be_endless {
+            return Ok(());
+        }
+        let draws: Vec<Call> = self
+            .calls
+            .iter()
+            .filter(|call| !matches!(call, Call::Clear(_)))
+            .cloned()
+            .collect();
+        let size = self.canvas.texture().size();
+        patience::check(renderer.device(), size, self.source.file(), || {
+            self.play(renderer, &draws)
+        })
+    }
+
+    pub(super) fn draw(&self, renderer: &Renderer) -> Result<()> {
+        self.play(renderer, &self.calls)?;
+        match &self.history {
+            Some(history) => {
+                renderer.lay_on_black(history.now.texture(), Surface::of(&self.canvas))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Draws the prepared frame without what its shader adds.
+    pub(super) fn draw_background(&self, renderer: &Renderer) -> Result<()> {
+        let mut calls = vec![Call::Clear(Color::BLACK)];
+        let mut is_shaded = false;
+        for call in &self.calls {
+            match call {
+                Call::Shader(_) => is_shaded = true,
+                Call::NoShader => is_shaded = false,
+                _ if is_shaded => {}
+                _ => calls.push(call.clone()),
+            }
+        }
+        self.play(renderer, &calls)
+    }
+
+    fn play(&self, renderer: &Renderer, calls: &[Call]) -> Result<()> {
         let textures = self
             .bindings
             .iter()
@@ -210,13 +261,30 @@ impl Pass {
             blend: self.blend,
             textures: textures.collect(),
         };
-        match &self.history {
-            None => renderer.play(&self.calls, Surface::of(&self.canvas), &material),
-            Some(history) => {
-                renderer.play(&self.calls, Surface::of(&history.now), &material)?;
-                renderer.lay_on_black(history.now.texture(), Surface::of(&self.canvas))
+        let canvas = self
+            .history
+            .as_ref()
+            .map_or(&self.canvas, |history| &history.now);
+        renderer.play(calls, Surface::of(canvas), &material)
+    }
+
+    /// The options that would give a value to each uniform and sampler that has none.
+    pub fn unset_options(&self) -> Vec<String> {
+        let unset = self
+            .uniforms
+            .all
+            .iter()
+            .filter(|uniform| uniform.owner == Owner::Nobody);
+        let mut options: Vec<String> = unset.map(|uniform| uniform.setting().option()).collect();
+        for binding in &self.bindings[1..] {
+            if binding.is_read
+                && binding.given.is_empty()
+                && matches!(binding.feed, Feed::Image { .. })
+            {
+                options.push(format!("--texture {}=FILE", binding.name));
             }
         }
+        options
     }
 
     /// For a shader file: the uniforms that are driven, and the options that would set the rest.
@@ -224,7 +292,7 @@ impl Pass {
         if matches!(self.target, Target::Scene(_)) {
             return Vec::new();
         }
-        let (mut driven, mut unset) = (Vec::new(), Vec::new());
+        let (mut driven, unset) = (Vec::new(), self.unset_options());
         for uniform in &self.uniforms.all {
             match uniform.owner {
                 Owner::Name(quantity) => {
@@ -233,16 +301,8 @@ impl Pass {
                 Owner::Engine if self.uniforms.interface.find(&uniform.name).is_some() => {
                     driven.push(uniform.name.clone())
                 }
-                Owner::Nobody => unset.push(uniform.setting().option()),
+
                 _ => {}
-            }
-        }
-        for binding in &self.bindings[1..] {
-            if binding.is_read
-                && binding.given.is_empty()
-                && matches!(binding.feed, Feed::Image { .. })
-            {
-                unset.push(format!("--texture {}=FILE", binding.name));
             }
         }
         let heading = format!("{} ({})", self.target, self.source.dialect.title);

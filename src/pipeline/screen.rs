@@ -6,9 +6,8 @@ use anyhow::Result;
 
 use super::Pipeline;
 use crate::base::color::Color;
-use crate::base::frame::FrameInputs;
 use crate::base::geometry::{Letterbox, Point, Rect, Size, YAxis};
-use crate::gl::{Device, Framebuffer, Sampling, Timer};
+use crate::gl::{Device, Framebuffer, Sampling};
 use crate::painter::{Call, Material, Painter, Renderer, Surface};
 use crate::picture::font;
 use crate::platform::Window;
@@ -54,24 +53,14 @@ impl Screen {
         }
     }
 
-    /// Submits a frame: the canvas, then the canvas scaled to fit, then text.
-    ///
-    /// `overlay` paints in the area that it is given, which is clear of the FPS text. `timer`
-    /// gets two measurements, the scene's and the rest's.
-    pub fn draw(
+    /// Submits a pipeline's canvas, scaled to fit, and the text over it. `overlay` paints in the
+    /// area that it is given, which is clear of the FPS text.
+    pub fn show(
         &mut self,
-        pipeline: &mut Pipeline,
-        frame: &FrameInputs,
-        mut timer: Option<&mut Timer>,
-        overlay: impl FnOnce(&mut Painter, &Pipeline, Rect),
+        pipeline: &Pipeline,
+        overlay: impl FnOnce(&mut Painter, Rect),
     ) -> Result<()> {
-        let mut measure = |work: &mut dyn FnMut() -> Result<()>| match &mut timer {
-            Some(timer) => timer.measure(work),
-            None => work(),
-        };
-        let renderer = &self.renderer;
-        measure(&mut || pipeline.draw(renderer, frame))?;
-
+        let (renderer, canvas) = (&self.renderer, pipeline.canvas());
         let (surface, zoom, has_alpha) = match &self.display {
             Display::Window(window) => {
                 let surface = Surface::window(window.size(), window.is_multisampled);
@@ -88,14 +77,17 @@ impl Screen {
             .fps
             .as_mut()
             .map(|counter| format!("FPS: {}", counter.count()));
-        let at = clear_of_text(pipeline, Letterbox::new(frame.size, surface.size), zoom);
+        let at = clear_of_text(
+            pipeline,
+            Letterbox::new(canvas.texture().size(), surface.size),
+            zoom,
+        );
         if let Some(text) = fps {
             painter.print(&text, at, Color::WHITE);
         }
         let (window, top) = (surface.size.rect(), at.y + f64::from(font::LINE_HEIGHT));
         overlay(
             &mut painter,
-            pipeline,
             Rect::new(
                 at.x,
                 top,
@@ -104,14 +96,12 @@ impl Screen {
             ),
         );
 
-        measure(&mut || {
-            renderer.present(pipeline.canvas(), surface)?;
-            renderer.play(&painter.calls, surface.zoomed(zoom), &Material::default())?;
-            if has_alpha {
-                renderer.device().make_opaque();
-            }
-            Ok(())
-        })
+        renderer.present(canvas, surface)?;
+        renderer.play(&painter.calls, surface.zoomed(zoom), &Material::default())?;
+        if has_alpha {
+            renderer.device().make_opaque();
+        }
+        Ok(())
     }
 
     pub fn swap(&self) -> Result<()> {

@@ -20,7 +20,7 @@ pub enum Target {
 impl Target {
     /// A scene wins over a file of the same name, which `./name` reaches.
     pub fn parse(text: OsString) -> Result<Target> {
-        if let Some(scene) = scenes::ALL.iter().find(|scene| text == scene.name) {
+        if let Some(scene) = text.to_str().and_then(scenes::named) {
             return Ok(Target::Scene(scene));
         }
         let (name, path) = (text.to_string_lossy().into_owned(), PathBuf::from(text));

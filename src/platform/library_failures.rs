@@ -36,10 +36,7 @@ pub fn as_errors<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 #[cfg(all(unix, not(target_os = "macos")))]
 pub fn report_lost_x_server() {
     extern "C" fn exit(_: *mut x11_dl::xlib::Display) -> std::ffi::c_int {
-        crate::system::terminal::note(
-            "error: the connection to the display was lost; start quadfx again",
-        );
-        signal_hook::low_level::exit(2)
+        crate::system::cleanup::abort("the connection to the display was lost; start quadfx again")
     }
     if let Ok(xlib) = x11_dl::xlib::Xlib::open() {
         // SAFETY: the handler has the signature that Xlib wants and, as it must, never returns.

@@ -40,6 +40,10 @@ pub static ALL: &[&Scene] = &[
     &water_post::SCENE,
 ];
 
+pub fn named(name: &str) -> Option<&'static Scene> {
+    ALL.iter().copied().find(|scene| scene.name == name)
+}
+
 /// Draws nothing but black.
 pub static BLACK: Scene = Scene {
     shader: &[("nothing", "void main() {}")],

@@ -1,45 +1,45 @@
-//! Ctrl-C ends the process at once, except while there are temporary files to remove.
+//! Ctrl-C, a closed terminal and their like end the program at once, and leave nothing behind.
+#![allow(unsafe_code)]
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use anyhow::Result;
 
-use anyhow::{Result, ensure};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use super::cleanup;
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static NOTHING_TO_REMOVE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
-
+#[cfg(unix)]
 pub fn install() -> Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_default(signal, NOTHING_TO_REMOVE.clone())?;
-        // A second signal does not wait for a frame that never ends.
-        flag::register_conditional_default(signal, REQUESTED.clone())?;
-        flag::register(signal, REQUESTED.clone())?;
-    }
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    // `nohup` asks for a signal to be ignored, and that must hold.
+    let is_heeded = |&signal: &i32| {
+        // SAFETY: all zeroes is a valid `sigaction`, and without a new action the call only reads.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            signal != SIGHUP || action.sa_sigaction != libc::SIG_IGN
+        }
+    };
+    let mut signals = signal_hook::iterator::Signals::new(
+        [SIGINT, SIGTERM, SIGHUP, SIGQUIT]
+            .into_iter()
+            .filter(is_heeded),
+    )?;
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            // Dying of the signal tells a shell to stop its loop too.
+            cleanup::if_clean(|| drop(signal_hook::low_level::emulate_default_handler(signal)));
+            cleanup::abort("interrupted");
+        }
+    })?;
     Ok(())
 }
 
-/// Fails if a signal came during a [`Deferral`]. Long work calls this between its steps.
-pub fn check() -> Result<()> {
-    ensure!(!REQUESTED.load(SeqCst), "interrupted");
+#[cfg(windows)]
+pub fn install() -> Result<()> {
+    // Windows calls this on a thread of its own, for Ctrl-C and for a console that is closed.
+    unsafe extern "system" fn handle(_event: u32) -> i32 {
+        cleanup::abort("interrupted")
+    }
+    // SAFETY: the handler has the signature that Windows wants, and lives as long as the program.
+    unsafe { windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(handle), 1) };
     Ok(())
-}
-
-/// While one lives, a signal only makes [`check`] fail, so that destructors get to run.
-pub struct Deferral(());
-
-impl Deferral {
-    pub fn begin() -> Deferral {
-        DEFERRALS.fetch_add(1, SeqCst);
-        NOTHING_TO_REMOVE.store(false, SeqCst);
-        Deferral(())
-    }
-}
-
-impl Drop for Deferral {
-    fn drop(&mut self) {
-        NOTHING_TO_REMOVE.store(DEFERRALS.fetch_sub(1, SeqCst) == 1, SeqCst);
-    }
 }

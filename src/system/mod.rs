@@ -1,6 +1,8 @@
 //! The operating system: files, signals, memory and the terminal.
 
+pub mod cleanup;
 pub mod files;
 pub mod interrupt;
 pub mod memory;
+pub mod output;
 pub mod terminal;

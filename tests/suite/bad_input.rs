@@ -153,3 +153,93 @@ fn every_commands_help_has_an_example() {
             .prints(&format!("\n  quadfx {command}"));
     }
 }
+
+#[test]
+fn a_frame_that_would_take_minutes_is_refused_and_a_slow_one_is_drawn() {
+    let scratch = crate::engines::with_cases();
+    scratch.write(
+        "later.glsl",
+        "void mainImage(out vec4 o, vec2 p) { o = p.xyxy; while (iTime > 0.05) o = sin(cos(o)); }",
+    );
+    for command in [
+        "render endless.glsl -o x.png",
+        "render later.glsl --frames 9 -o x.gif",
+        "bench later.glsl",
+        "compare planet over.png --post endless.glsl",
+    ] {
+        scratch
+            .run(command)
+            .fails("too slow to draw")
+            .says("a loop that never ends");
+    }
+    scratch
+        .run("check endless.glsl --on driver")
+        .exits(1)
+        .prints("a loop that never ends");
+    scratch
+        .run("render stutter.glsl --size 3840x2160 --time 2 -D K=60 -o x.png")
+        .exits(0);
+    // This driver has no limit of its own on a loop.
+    scratch
+        .with("GALLIUM_DRIVER", "softpipe")
+        .run("render endless.glsl -o y.gif")
+        .fails("a loop that never ends");
+}
+
+#[test]
+fn what_a_compiler_would_blow_up_is_refused_at_once() {
+    let scratch = Scratch::new();
+    let chain = |link: fn(usize, usize) -> String| {
+        (1..=40)
+            .map(|level| link(level, level - 1))
+            .collect::<String>()
+    };
+    for (start, value) in [
+        (
+            "#define A0 1.0\n".to_owned()
+                + &chain(|a, b| format!("#define A{a} max(A{b}, A{b})\n")),
+            "A40".to_owned(),
+        ),
+        (
+            "#define TWICE(x) max(x, x)\n".into(),
+            "TWICE(".repeat(40) + "1.0" + &")".repeat(40),
+        ),
+        (
+            "#define A0 1.0\n".to_owned()
+                + &chain(|a, b| {
+                    format!(
+                        "#define J{a}(a, b) a##b\n#define A{a} max(J{a}(A, {b}), J{a}(A, {b}))\n"
+                    )
+                }),
+            "A40".into(),
+        ),
+        (
+            "#define A0 1\n".to_owned()
+                + &chain(|a, b| format!("#define A{a} A{b}+A{b}\n"))
+                + "#if A40\n#endif\n",
+            "1.0".into(),
+        ),
+        (
+            "float f0(float x) { return x; }".to_owned()
+                + &chain(|a, b| format!("float f{a}(float x) {{ return f{b}(f{b}(x)); }}")),
+            "f40(p.x)".into(),
+        ),
+    ] {
+        scratch.write(
+            "s.glsl",
+            format!(
+                "{start}vec4 effect(vec4 c, Image t, vec2 s, vec2 p) {{ return vec4({value}); }}"
+            ),
+        );
+        for command in [
+            "render s.glsl -o x.png",
+            "check s.glsl",
+            "compare s.glsl --engine love",
+        ] {
+            scratch
+                .shell(&format!("ulimit -v 2000000; $Q {command}"))
+                .exits(2)
+                .says("the limit is");
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! `bench`: its statistics, its files and its gate. No test here holds quadfx to a speed.
 
 use quadfx::baseline;
-use quadfx::{Benchmark, Timing, Trend};
+use quadfx::{Benchmark, Figure, Timing, Trend};
 use quadfx::{Sample, Series};
 use quadfx::{Summary, histogram};
 
@@ -19,6 +19,7 @@ fn timing(round_medians: [f64; 5]) -> Timing {
     };
     Timing::of(&Series {
         rounds: round_medians.map(round).into(),
+        yardsticks_ms: vec![1.0],
     })
     .unwrap()
 }
@@ -49,6 +50,7 @@ fn statistics_of_known_samples() {
         });
     let timing = Timing::of(&Series {
         rounds: vec![frames.collect()],
+        ..Series::default()
     })
     .unwrap();
     assert_eq!(
@@ -59,26 +61,66 @@ fn statistics_of_known_samples() {
 
 #[test]
 fn only_a_change_beyond_noise_counts() {
-    let verdict = |old, new| baseline::compare(&timing(old), &timing(new), 0.0).verdict;
+    let verdict = |old, new| baseline::compare(&timing(old), &[timing(new)], true).verdict;
     let quiet = [2.0, 2.02, 1.98, 2.01, 3.5];
     assert_eq!(verdict(quiet, [2.3; 5]), Trend::Slower);
     assert_eq!(verdict(quiet, [2.1; 5]), Trend::Same);
     assert_eq!(verdict(quiet, [3.0, 3.0, 2.0, 3.0, 3.0]), Trend::Same);
     assert_eq!(verdict(quiet, [1.7; 5]), Trend::Faster);
-    assert_eq!(verdict([1.6, 1.7, 2.0, 2.3, 2.4], [2.3; 5]), Trend::Same);
-    let on_a_slower_machine = |new| baseline::compare(&timing(quiet), &timing(new), 0.3).verdict;
+    // A restless baseline is no excuse, and restless rounds are no proof.
+    assert_eq!(verdict([1.6, 1.7, 2.0, 2.3, 2.4], [2.3; 5]), Trend::Slower);
+    assert_eq!(verdict(quiet, [2.4, 3.0, 3.5, 4.0, 5.0]), Trend::Unsteady);
+}
+
+#[test]
+fn drift_never_makes_a_slowdown_the_same() {
+    let verdict = |median, yardstick| {
+        let new = Timing {
+            round_yardsticks_ms: vec![yardstick],
+            ..timing([median; 5])
+        };
+        baseline::compare(&timing([2.0; 5]), &[new], true).verdict
+    };
     assert_eq!(
-        [[2.5; 5], [3.0; 5]].map(on_a_slower_machine),
-        [Trend::Same, Trend::Slower]
+        [verdict(2.6, 1.3), verdict(4.6, 1.3)],
+        [Trend::Unsteady, Trend::Slower]
     );
+    // On a machine that has sped up, the same time may hide a slowdown.
     assert_eq!(
-        baseline::compare(&timing(quiet), &timing([2.5; 5]), -0.3).verdict,
-        Trend::Slower
+        [verdict(2.0, 0.75), verdict(1.6, 0.8), verdict(2.0, 1.3)],
+        [Trend::Unsteady, Trend::Faster, Trend::Same]
     );
-    assert_eq!(
-        [baseline::drift_ms(0.5, 1.0), baseline::drift_ms(0.5, 4.0)],
-        [0.5, 0.0]
-    );
+}
+
+#[test]
+fn stutter_counts_and_a_passing_hitch_does_not() {
+    // `slow` gives the times of a round's first frames, in as many rounds as it is repeated.
+    let with = |slow: &[f64], rounds: usize| {
+        let round = |index| {
+            let time = |frame| {
+                slow.get(frame)
+                    .filter(|_| index < rounds)
+                    .copied()
+                    .unwrap_or(2.0)
+            };
+            (0..120)
+                .map(|frame| Sample {
+                    frame: time(frame),
+                    ..Sample::default()
+                })
+                .collect()
+        };
+        let new = Timing::of(&Series {
+            rounds: (0..5).map(round).collect(),
+            ..Series::default()
+        })
+        .unwrap();
+        let change = baseline::compare(&timing([2.0; 5]), &[new], true);
+        (change.verdict, change.figure.unwrap())
+    };
+    assert_eq!(with(&[3.5; 40], 5), (Trend::Slower, Figure::Mean));
+    assert_eq!(with(&[20.0], 5), (Trend::Slower, Figure::Worst));
+    assert_eq!(with(&[50.0; 9], 3).0, Trend::Same);
 }
 
 #[test]
@@ -154,24 +196,32 @@ fn json_csv_and_plot_hold_every_frame() {
 }
 
 #[test]
-fn a_planted_slowdown_trips_the_baseline_and_a_rerun_does_not() {
-    // One thread, so that tests running beside this one take less of its time.
-    let scratch = Scratch::new().with("LP_NUM_THREADS", "0");
-    let bench = "bench water --size 64x48 --frames 200 --warmup 5";
-    scratch.write(
-        "old.json",
-        scratch.run(&format!("{bench} --json")).exits(0).out,
-    );
-    let rerun = scratch
-        .run(&format!("{bench} --baseline old.json"))
-        .exits(0)
-        .prints("baseline");
-    assert!(!rerun.err.contains("differs"));
-    scratch
-        .run(&format!("{bench} --baseline old.json -D MAX_ITER=100"))
+fn a_planted_stutter_trips_the_baseline_and_its_cure_does_not() {
+    // The slow frames take a hundred times as long, far beyond what other tests can do to a clock.
+    let scratch = crate::engines::with_cases().with("LP_NUM_THREADS", "0");
+    let steady = std::fs::read_to_string(scratch.path("stutter.glsl")).unwrap();
+    let bench = |target: &str, options: &str| {
+        scratch.run(&format!(
+            "bench {target} --size 64x48 --frames 90 --warmup 2 {options}"
+        ))
+    };
+    scratch.write("steady.json", bench("stutter.glsl", "--json").exits(0).out);
+    scratch.write("stutter.glsl", steady.replace("K 20", "K 2000"));
+    let run = bench("./stutter.glsl", "--baseline steady.json")
         .exits(1)
-        .prints("SLOWER")
-        .says("differs in its options");
+        .prints("SLOWER");
+    assert!(!run.err.contains("differs"));
+
+    scratch.write("stutter.glsl", steady.replace("K : 20", "2000 : 2000"));
+    scratch.write("slow.json", bench("./stutter.glsl", "--json").exits(0).out);
+    scratch.write("stutter.glsl", steady);
+    bench(
+        scratch.path("stutter.glsl").to_str().unwrap(),
+        "--baseline slow.json",
+    )
+    .exits(0)
+    .prints("faster");
+    bench("stutter.glsl moon", "--baseline slow.json").fails("no result for moon");
 }
 
 #[test]
@@ -203,7 +253,7 @@ fn a_released_baseline_still_opens_whole() {
             text.replace("\"format_version\":1", "\"format_version\":2"),
             "format 2",
         ),
-        (text.replace("planet", "other"), "none of these targets"),
+        (text.replace("planet", "other"), "no result for planet"),
     ] {
         scratch.write("old.json", damaged);
         run().fails(cause);

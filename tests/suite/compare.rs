@@ -251,3 +251,173 @@ fn a_screenshot_of_a_scaled_window_matches_once_its_text_is_ignored() {
     }
     window.quit();
 }
+
+#[test]
+fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
+    let scratch = crate::engines::with_cases();
+    let plain = scratch.open("over.png");
+    let verdict = |pixels: Vec<(u32, u32)>, by: u8, options: &str| {
+        let mut changed = plain.clone();
+        for at in pixels {
+            changed[at][1] ^= by;
+        }
+        scratch.save("changed.png", &changed);
+        scratch
+            .run(&format!("compare over.png changed.png {options}"))
+            .code
+            .unwrap()
+    };
+    let block = |side: u32| {
+        (0..side * side)
+            .map(|index| (300 + index % side, 200 + index / side))
+            .collect::<Vec<_>>()
+    };
+    let line = |count: u32, step: u32| {
+        (0..count)
+            .map(|index| (10 + index * step, 10 + index * step / 2))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [
+            verdict(block(6), 4, ""),
+            verdict(block(5), 32, ""),
+            verdict(block(2), 128, ""),
+            verdict(line(20, 2), 64, "")
+        ],
+        [1; 4]
+    );
+    assert_eq!(
+        [
+            verdict(line(55, 11), 128, ""),
+            verdict(block(5), 32, "--max-percent 0.02"),
+            verdict(block(5), 32, "--tolerance 32")
+        ],
+        [0; 3]
+    );
+    scratch
+        .run("compare outline.glsl plain16.png --texture hero16.png")
+        .exits(1)
+        .prints("visible patch");
+}
+
+#[test]
+fn every_reference_frame_is_the_same_by_default() {
+    let scratch = Scratch::new();
+    for row in include_str!("../../assets/reference/cases.tsv")
+        .lines()
+        .skip(1)
+    {
+        let [frame, tolerance, _, arguments] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        std::fs::copy(
+            in_repository("assets/reference").join(frame),
+            scratch.path("frame.png"),
+        )
+        .unwrap();
+        scratch
+            .run(&format!(
+                "compare {} frame.png --tolerance {tolerance}",
+                arguments.replace("inputs/", "")
+            ))
+            .exits(0);
+    }
+}
+
+#[test]
+fn frames_that_show_nothing_prove_nothing() {
+    let scratch = crate::engines::with_cases();
+    scratch
+        .run("compare discard.glsl --engine love")
+        .fails("nothing was compared");
+    scratch.write("flat.glsl", "extern float k; vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return vec4(0.5, s * k, 1.0); }");
+    scratch
+        .run("compare flat.glsl --engine love --texture hero16.png")
+        .exits(0)
+        .says("one flat colour, which proves little; these have no value yet: --set k=0");
+    assert!(
+        !scratch
+            .run("compare flat.glsl --engine love --set k=1")
+            .exits(0)
+            .err
+            .contains("flat colour")
+    );
+}
+
+#[test]
+fn a_coincidence_is_not_named_as_a_cause() {
+    let scratch = crate::engines::with_cases();
+    assert_eq!(
+        cause(&scratch.open("red16.png"), &scratch.open("hero16.png")),
+        Value::Null
+    );
+    let grey = |level| Picture::from_pixel(4, 4, [level, level, level, 255].into());
+    assert_eq!(cause(&grey(128), &grey(186)), Value::Null);
+}
+
+#[test]
+fn a_smoothly_scaled_screenshot_with_a_title_bar_matches_its_moment_only() {
+    let scratch = Scratch::new();
+    let canvas = scratch.render("planet --time 2.345");
+    for (width, height, shown_width) in [(1920, 1080, 1440), (900, 600, 900), (400, 300, 400)] {
+        let mut shot = noise(width + 4, height + 32, 1);
+        imageops::replace(
+            &mut shot,
+            &Picture::from_pixel(width, height, [0, 0, 0, 255].into()),
+            2,
+            30,
+        );
+        let scaled = imageops::resize(&canvas, shown_width, height, FilterType::Triangle);
+        imageops::replace(
+            &mut shot,
+            &scaled,
+            2 + i64::from(width - shown_width) / 2,
+            30,
+        );
+        scratch.save("shot.png", &shot);
+        let compare = |options| {
+            scratch.run(&format!(
+                "compare planet shot.png --crop 2,30,{width},{height} {options}"
+            ))
+        };
+        compare("--time 2.345").exits(0).says("smoothly");
+        compare("--time 2.395").exits(1);
+        compare("--find-time 2..3").exits(0).prints("2.34");
+    }
+    scratch
+        .run("compare planet shot.png --crop 9,0,400,300")
+        .fails("reaches outside");
+}
+
+#[test]
+fn a_jpegs_noise_is_told_from_a_real_difference() {
+    let scratch = Scratch::new();
+    for (scene, quality) in [("planet", 92), ("circle", 60), ("water", 80)] {
+        let save = |picture: &Picture| {
+            let file = std::fs::File::create(scratch.path("shot.jpg")).unwrap();
+            let encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(file, quality);
+            image::DynamicImage::from(picture.clone())
+                .into_rgb8()
+                .write_with_encoder(encoder)
+                .unwrap();
+        };
+        let compare = |time| {
+            scratch
+                .run(&format!("compare {scene} shot.jpg --time {time}"))
+                .exits(1)
+                .prints("lossy")
+        };
+        let mut frame = scratch.render(&format!("{scene} --time 2"));
+        save(&frame);
+        compare(2.0).prints("its noise explains");
+        compare(2.05).prints("does not explain");
+        imageops::replace(
+            &mut frame,
+            &Picture::from_pixel(6, 6, [200, 0, 90, 255].into()),
+            20,
+            300,
+        );
+        save(&frame);
+        compare(2.0).prints("does not explain");
+    }
+}

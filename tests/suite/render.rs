@@ -71,9 +71,13 @@ fn a_failed_write_leaves_the_old_files() {
 }
 
 #[test]
-fn ctrl_c_leaves_the_old_files() {
+fn a_signal_leaves_the_old_files() {
     let scratch = Scratch::new();
-    for (output, name) in [("old.gif", "old.gif"), ("old%d.png", "old0.png")] {
+    for (output, name, signal) in [
+        ("old.gif", "old.gif", "INT"),
+        ("old%d.png", "old0.png", "TERM"),
+        ("old%d.png", "old0.png", "HUP"),
+    ] {
         scratch.write(name, "precious");
         let before = scratch.files();
         let mut process = Process::start(
@@ -82,7 +86,7 @@ fn ctrl_c_leaves_the_old_files() {
         eventually("the writing to begin", || {
             (scratch.files() != before).then_some(())
         });
-        process.signal("INT");
+        process.signal(signal);
         process.finish().fails("interrupted");
         assert_eq!(
             (fs::read(scratch.path(name)).unwrap(), scratch.files()),
@@ -99,6 +103,87 @@ fn a_link_is_written_through() {
     assert!(
         scratch.path("link.png").is_symlink() && scratch.open("over.png").dimensions() == (3, 2)
     );
+}
+
+#[test]
+fn a_dangling_link_is_written_through() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink("new.png", scratch.path("link.png")).unwrap();
+    scratch.run("render --size 3x2 -o link.png").exits(0);
+    assert!(
+        scratch.path("link.png").is_symlink() && scratch.open("new.png").dimensions() == (3, 2)
+    );
+    std::os::unix::fs::symlink("loop.png", scratch.path("loop.png")).unwrap();
+    scratch.run("render -o loop.png").fails("back to itself");
+}
+
+#[test]
+fn a_percent_sign_is_a_pattern_only_where_one_is_meant() {
+    let scratch = Scratch::new();
+    for name in ["my%20dog.png", "50%done.png", "a%3d.png"] {
+        scratch
+            .run(&format!("render --size 3x2 -o {name}"))
+            .exits(0);
+        assert!(scratch.path(name).exists(), "{name}");
+    }
+    scratch
+        .run("render --size 3x2 --frames 2 -o my%20dog%02d.png")
+        .exits(0);
+    assert!(scratch.path("my%20dog01.png").exists());
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_shader() {
+    let scratch = crate::engines::with_cases();
+    scratch.write(
+        "b.json",
+        scratch.run("bench id.glsl --frames 1 --json").exits(0).out,
+    );
+    scratch.write("noext", "void main() {}");
+    fs::copy(scratch.path("over.png"), scratch.path("f1.png")).unwrap();
+    fs::hard_link(scratch.path("over.png"), scratch.path("hard.png")).unwrap();
+    std::os::unix::fs::symlink("pair.vert", scratch.path("soft.gif")).unwrap();
+    let contents = || {
+        scratch
+            .files()
+            .iter()
+            .map(|name| fs::read(scratch.path(name)).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let before = contents();
+    for (command, cause) in [
+        (
+            "compare under.png over.png --diff ./over.png",
+            "this run reads",
+        ),
+        ("compare planet over.png --diff hard.png", "this run reads"),
+        (
+            "render id.glsl --texture over.png -o over.png",
+            "this run reads",
+        ),
+        (
+            "render id.glsl --texture f1.png --frames 3 -o f%d.png",
+            "this run reads",
+        ),
+        ("render pair.frag -o soft.gif", "this run reads"),
+        (
+            "bench id.glsl --texture over.png --plot over.png",
+            "this run reads",
+        ),
+        (
+            "bench id.glsl --baseline b.json --csv b.json",
+            "this run reads",
+        ),
+        ("bench --csv id.glsl stutter.glsl", "looks like a target"),
+        ("bench --csv noext stutter.glsl", "looks like a target"),
+        (
+            "bench id.glsl --csv new.png --plot ./new.png",
+            "the same file",
+        ),
+    ] {
+        scratch.run(command).fails(cause);
+        assert!(contents() == before, "{command}");
+    }
 }
 
 #[test]

@@ -108,17 +108,28 @@ fn the_scenes_shortcuts_leave_the_picture_as_it_is() {
         .for_each(|pixel| pixel[3] = pixel[0]);
     scratch.save("translucent.png", &translucent);
     scratch.save("opaque.png", &noise(640, 480, 1));
-    scratch.save(
-        "black.png",
-        &Picture::from_pixel(8, 8, [0, 0, 0, 255].into()),
-    );
+    let under = noise(640, 480, 4);
+    scratch.save("under.png", &under);
     for over in ["opaque.png", "translucent.png"] {
         for circle in ["320,240,203", "-50,700,400", "13,11,3.5", "320,240,1e9"] {
             let common = format!("--set u_Param={circle} --set offset=7 --no-text");
             let scene = scratch.render(&format!(
-                "circle --texture black.png --texture {over} {common}"
+                "circle --texture under.png --texture {over} {common}"
             ));
-            let plain = scratch.render(&format!("circle.fsh --texture {over} {common}"));
+            // The shader's colour over black, plus what its alpha lets through of the picture below.
+            let mut plain = scratch.render(&format!("circle.fsh --texture {over} {common}"));
+            let mut white = scratch.open(over);
+            white.pixels_mut().for_each(|pixel| pixel.0[..3].fill(255));
+            scratch.save("white.png", &white);
+            let alpha = scratch.render(&format!("circle.fsh --texture white.png {common}"));
+            for (x, y, pixel) in plain.enumerate_pixels_mut() {
+                for channel in 0..3 {
+                    let below = f64::from(under[(x, y)][channel])
+                        * f64::from(255 - alpha[(x, y)][0])
+                        / 255.0;
+                    pixel[channel] = pixel[channel].saturating_add(below.round() as u8);
+                }
+            }
             assert_eq!(
                 difference(&scene, &plain, 1).pixels_over,
                 0,

@@ -118,18 +118,21 @@ const COUNTER: &str = "uniform sampler2D backbuffer;
 
 #[test]
 fn frames_are_paced_and_stop_while_paused_or_minimised() {
-    let desktop = Desktop::managed(Scratch::new());
-    desktop.scratch.write("counter.frag", COUNTER);
-    let started = std::time::Instant::now();
-    let mut window = desktop.open("counter.frag --no-text --size 4x3");
-    let drawn = rgb(
-        &window.shows("some frames", |shot| rgb(shot, 9, 9)[0] > 40),
-        9,
-        9,
-    )[0];
+    let scratch = Scratch::new()
+        .with("GALLIUM_HUD", "fps")
+        .with("GALLIUM_HUD_DUMP_DIR", ".")
+        .with("GALLIUM_HUD_PERIOD", "1");
+    let desktop = Desktop::managed(scratch);
+    let mut window = desktop.open("planet --no-text --size 4x3");
+    // Mesa counts the swaps. Unpaced, there would be hundreds a second.
+    let rates = eventually("two frame rates", || {
+        let dump = fs::read_to_string(desktop.scratch.path("fps")).ok()?;
+        Some(dump.lines().flat_map(str::parse).collect::<Vec<f64>>())
+            .filter(|rates| rates.len() >= 3)
+    });
     assert!(
-        f64::from(drawn) <= started.elapsed().as_secs_f64() * 61.0 + 10.0,
-        "{drawn} frames"
+        rates.iter().all(|&rate| rate > 0.0 && rate < 70.0),
+        "{rates:?}"
     );
 
     let stat = format!("/proc/{}/stat", window.process.child().id());
@@ -175,15 +178,13 @@ fn keys_pick_scenes_step_save_and_show_panels() {
     let scratch = &desktop.scratch;
     let window = desktop.open("--no-text --mouse 320,240 --time 1.01");
     window.freeze();
+    window.xdotool("mousemove --window ID 100 70");
     for (key, scene) in (1..).zip(crate::support::SCENES) {
         window.press(&key.to_string());
-        // The pointer starts in the middle of the screen, where the window manager puts the window.
-        if scene != "circle" {
-            shows_exactly(
-                &window,
-                &scratch.render(&format!("{scene} --no-text --time 1.01")),
-            );
-        }
+        shows_exactly(
+            &window,
+            &scratch.render(&format!("{scene} --no-text --time 1.01 --mouse 100,70")),
+        );
     }
     window.press("0 period period period");
     let stepped = scratch.render("planet --time 1.06");
@@ -372,4 +373,23 @@ fn shadertoys_mouse_moves_only_in_a_drag() {
         count(shot, [255; 3]) > 300 && rgb(shot, 630, 470) == [51, 102, 0]
     });
     window.quit();
+}
+
+#[test]
+fn a_window_outlives_a_shader_that_never_ends() {
+    let desktop = Desktop::managed(crate::engines::with_cases());
+    let scratch = &desktop.scratch;
+    let save = |from: &str| fs::copy(scratch.path(from), scratch.path("live.glsl")).unwrap();
+    let good = scratch.render("facing.glsl");
+    save("endless.glsl");
+    let window = desktop.open("live.glsl --no-text");
+    for background in [[0; 3], rgb(&good, 600, 470)] {
+        window.shows("the error", |shot| {
+            count(shot, [255, 150, 140]) > 300 && rgb(shot, 630, 475) == background
+        });
+        save("facing.glsl");
+        shows_exactly(&window, &good);
+        save("endless.glsl");
+    }
+    window.quit().says("too slow to draw");
 }

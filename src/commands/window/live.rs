@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use crate::base::frame::FrameInputs;
 use crate::gl::Device;
+use crate::painter::Renderer;
 use crate::pipeline::{Effect, Pipeline, Target};
 use crate::shader::problem::Refusal;
 use crate::shader::setting::Setting;
@@ -18,7 +20,11 @@ pub struct Live {
     pub effect: Effect,
     /// The last one that loaded.
     pub pipeline: Pipeline,
-    /// Why the last attempt to load failed.
+    /// The one before, until the new one has drawn a frame.
+    fallback: Option<Pipeline>,
+    /// Whether the pipeline has refused a frame, so that its last picture stays until a change.
+    is_halted: bool,
+    /// Why the last attempt to load or draw failed.
     pub error: Option<String>,
     /// The effect's files, as they were just before they were read.
     stamps: Vec<Stamp>,
@@ -42,6 +48,8 @@ impl Live {
             device: device.clone(),
             effect,
             pipeline,
+            fallback: None,
+            is_halted: false,
             error: None,
             stamps,
             changes: BTreeMap::new(),
@@ -52,7 +60,25 @@ impl Live {
         Ok(live)
     }
 
-    pub fn show_error(&mut self, error: &anyhow::Error) {
+    /// A frame that is refused leaves the last picture, under the reason.
+    pub fn draw(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
+        if self.is_halted {
+            return Ok(());
+        }
+        match (self.pipeline.draw(renderer, frame), self.fallback.take()) {
+            (Err(error), fallback) if error.is::<Refusal>() => {
+                self.show_error(&error);
+                self.is_halted = fallback.is_none();
+                if let Some(fallback) = fallback {
+                    self.pipeline = fallback;
+                }
+                Ok(())
+            }
+            (drawn, _) => drawn,
+        }
+    }
+
+    fn show_error(&mut self, error: &anyhow::Error) {
         terminal::note(&format!("error: {error:#}"));
         self.error = Some(format!("{error:#}"));
     }
@@ -99,8 +125,11 @@ impl Live {
                 terminal::note(&line);
             }
         }
-        self.pipeline = pipeline;
-        self.error = None;
+        let replaced = std::mem::replace(&mut self.pipeline, pipeline);
+        if !self.is_halted {
+            self.fallback.get_or_insert(replaced);
+        }
+        (self.error, self.is_halted) = (None, false);
     }
 
     /// Gives a uniform of one pass a new value, if it can take it.
@@ -110,6 +139,10 @@ impl Live {
             let target = pass.target.clone();
             self.changes_in(pass_number, &target)
                 .insert(setting.name.clone(), setting);
+            // The new value may be one that can be drawn.
+            if std::mem::take(&mut self.is_halted) {
+                self.error = None;
+            }
         }
     }
 

@@ -14,7 +14,7 @@ use crate::base::color::Color;
 use crate::base::frame::{Drag, FRAME_RATE, FrameInputs};
 use crate::base::geometry::Point;
 use crate::gl::Device;
-use crate::picture::PngFile;
+use crate::picture;
 use crate::pipeline::{Effect, Screen, Target};
 use crate::platform::{Key, NamedKey};
 use crate::scenes;
@@ -138,30 +138,27 @@ impl Player {
         }
         self.wait_for_history();
         let frame = self.frame();
-        screen.draw(
-            &mut self.live.pipeline,
-            &frame,
-            None,
-            |painter, pipeline, area| {
-                let mut panels = Panels { painter, area };
-                if let Some(error) = &self.live.error {
-                    panels.text(error, panels::ERROR);
-                }
-                if let Some((notice, _)) = &self.notice {
-                    panels.text(notice, Color::WHITE);
-                }
-                if self.shows_keys {
-                    panels.text(panels::KEYS, Color::WHITE);
-                }
-                if self.shows_graph {
-                    panels.graph(&self.frame_times);
-                }
-                if let Some(inspector) = &self.inspector {
-                    let lines = inspector.lines(pipeline, panels.free_lines());
-                    panels.text(&lines.join("\n"), Color::WHITE);
-                }
-            },
-        )
+        self.live.draw(&screen.renderer, &frame)?;
+        let pipeline = &self.live.pipeline;
+        screen.show(pipeline, |painter, area| {
+            let mut panels = Panels { painter, area };
+            if let Some(error) = &self.live.error {
+                panels.text(error, panels::ERROR);
+            }
+            if let Some((notice, _)) = &self.notice {
+                panels.text(notice, Color::WHITE);
+            }
+            if self.shows_keys {
+                panels.text(panels::KEYS, Color::WHITE);
+            }
+            if self.shows_graph {
+                panels.graph(&self.frame_times);
+            }
+            if let Some(inspector) = &self.inspector {
+                let lines = inspector.lines(pipeline, panels.free_lines());
+                panels.text(&lines.join("\n"), Color::WHITE);
+            }
+        })
     }
 
     fn note_frame_time(&mut self) {
@@ -254,7 +251,10 @@ impl Player {
         let path = names
             .find(|path| !path.exists())
             .context("every name is taken")?;
-        PngFile::create(&path)?.save(&self.live.pipeline.canvas().read()?)?;
+        picture::save_png(
+            &self.live.pipeline.canvas().read()?,
+            picture::png_output(&path, &[])?,
+        )?;
         Ok(path)
     }
 }

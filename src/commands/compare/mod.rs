@@ -1,0 +1,224 @@
+mod sides;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde::Serialize;
+
+use self::sides::Sides;
+use super::{Engine, GlOption, Outcome, number_between};
+use crate::base::geometry::{Region, Size};
+use crate::compare::cause::{self, Cause};
+use crate::compare::moment::Span;
+use crate::compare::{Difference, Pair, patch, sheet};
+use crate::picture;
+use crate::pipeline::Options;
+use crate::system::terminal;
+
+/// The percentage of pixels that may differ by default, as long as they are scattered.
+const SCATTERED_PERCENT: f64 = 0.02;
+const NO_CAUSE: &str = "none of the usual ones; --diff FILE shows where";
+
+/// Compare a target or an image with another image, or with the installed LÖVE
+#[derive(Args)]
+#[command(after_help = "Examples:
+  quadfx compare planet --engine love --time 2.5
+  quadfx compare circle capture.png --find-time 0..22 --ignore 0,0,400,40
+  quadfx compare a.png b.png --diff diff.png")]
+pub struct Arguments {
+    /// A scene's name, a shader file or an image
+    a: OsString,
+
+    /// An image. Against a target, it may be a screenshot of a window of any size
+    #[arg(required_unless_present = "engine", conflicts_with = "engine")]
+    b: Option<PathBuf>,
+
+    /// Have this engine draw B
+    #[arg(long)]
+    engine: Option<Engine>,
+
+    /// How far a channel may be off, of 255
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    tolerance: u8,
+
+    /// The percentage of pixels that may be over the tolerance, wherever they lie
+    /// [default: 0.02, and only if they are scattered]
+    #[arg(long, value_name = "P", value_parser = number_between(0.0, 100.0))]
+    max_percent: Option<f64>,
+
+    /// The part of B that is the window's contents
+    #[arg(long, value_name = "X,Y,W,H", conflicts_with = "engine")]
+    crop: Option<Region>,
+
+    /// Leave out this box, in B's pixels after --crop; repeatable
+    #[arg(long, value_name = "X,Y,W,H")]
+    ignore: Vec<Region>,
+
+    /// Write a PNG with A, B and a heat map
+    #[arg(long, value_name = "FILE")]
+    diff: Option<PathBuf>,
+
+    /// Search these seconds for the moment that B shows
+    #[arg(long, value_name = "FROM..TO", conflicts_with_all = ["engine", "time"], allow_hyphen_values = true)]
+    find_time: Option<Span>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    gl: GlOption,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Serialize)]
+struct Comparison<'a> {
+    same: bool,
+    a: &'a str,
+    b: &'a str,
+    size: Size,
+    time: Option<f64>,
+    tolerance: u8,
+    max_percent: f64,
+    #[serde(flatten)]
+    difference: &'a Difference,
+    /// Differing pixels that lie together, where their number alone would have passed.
+    visible_patch: Option<Region>,
+    /// Whether either side is a JPEG.
+    lossy: bool,
+    cause: Option<Cause>,
+    explanation: Option<String>,
+}
+
+pub fn run(arguments: Arguments) -> Result<Outcome> {
+    let sides = Sides::of(&arguments)?;
+    let sheet_file = arguments
+        .diff
+        .as_deref()
+        .map(|path| picture::png_output(path, &sides.files))
+        .transpose()?;
+    let tolerance = arguments.tolerance;
+    let pair = Pair {
+        ours: &sides.ours,
+        theirs: &sides.theirs,
+        tolerance,
+        ignored: &arguments.ignore,
+    };
+    let difference = &pair.measure();
+    ensure!(
+        difference.pixels > 0,
+        "--ignore covers the whole {} picture, which leaves nothing to compare",
+        pair.size()
+    );
+
+    let max_percent = arguments.max_percent.unwrap_or(SCATTERED_PERCENT);
+    let is_few = difference.percent_over <= max_percent;
+    let looks_closer = is_few && arguments.max_percent.is_none() && difference.pixels_over > 0;
+    let visible_patch = looks_closer
+        .then(|| patch::find_visible(pair, sides.zoom))
+        .flatten();
+    let same = is_few && visible_patch.is_none();
+    let cause = match &sides.jpeg {
+        _ if same => None,
+        Some(jpeg) if jpeg.explains(pair) => Some(Cause::JpegNoise),
+        _ => cause::find(pair, difference),
+    };
+
+    let (a, b) = (&*arguments.a.to_string_lossy(), &*sides.their_name);
+    if let Some(file) = sheet_file {
+        picture::ensure_memory(pair.size(), 48)?;
+        picture::save_png(&sheet::draw(pair, difference, [a, b]), file)?;
+    }
+    let lossy = sides.jpeg.is_some();
+    let unexplained_loss = "JPEG is lossy, but its noise does not explain the difference";
+    let explanation = cause
+        .map(|cause| cause.to_string())
+        .or((lossy && !same).then(|| unexplained_loss.into()));
+    let comparison = Comparison {
+        same,
+        a,
+        b,
+        size: pair.size(),
+        time: sides.time,
+        tolerance,
+        max_percent,
+        difference,
+        visible_patch,
+        lossy,
+        cause,
+        explanation,
+    };
+    if arguments.json {
+        terminal::json(&comparison)?;
+    } else {
+        terminal::result(&text(&comparison))?;
+    }
+    Ok(Outcome::fine_if(same))
+}
+
+fn text(report: &Comparison) -> String {
+    let Comparison {
+        same,
+        a,
+        b,
+        size,
+        tolerance,
+        max_percent,
+        difference,
+        ..
+    } = report;
+    let Difference {
+        pixels,
+        pixels_over,
+        percent_over,
+        ..
+    } = difference;
+    let facts = [
+        ("time", report.time.map(|time| format!("{time} s"))),
+        (
+            "largest error",
+            Some(format!("{} of 255", difference.max_error)),
+        ),
+        ("mean error", Some(format!("{:.4}", difference.mean_error))),
+        (
+            "over tolerance",
+            Some(format!(
+                "{pixels_over} of {pixels} pixels, {percent_over:.4}% ({max_percent}% may be over {tolerance})"
+            )),
+        ),
+        (
+            "PSNR",
+            Some(
+                difference
+                    .psnr_db
+                    .map_or("infinite".into(), |psnr| format!("{psnr:.1} dB")),
+            ),
+        ),
+        (
+            "box (X,Y,W,H)",
+            difference.bounds.map(|bounds| bounds.to_string()),
+        ),
+        (
+            "visible patch",
+            report
+                .visible_patch
+                .map(|patch| format!("{patch}: few pixels differ, but they lie together")),
+        ),
+        (
+            "cause",
+            (!same).then(|| report.explanation.clone().unwrap_or(NO_CAUSE.into())),
+        ),
+    ];
+    let rows: Vec<_> = facts
+        .into_iter()
+        .filter_map(|(name, value)| Some(vec![format!("  {name}"), value?]))
+        .collect();
+    format!(
+        "{}: A is {a}, B is {b}, at {size}\n{}",
+        if *same { "same" } else { "different" },
+        terminal::table(&rows, 2)
+    )
+}
