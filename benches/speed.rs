@@ -12,7 +12,7 @@ use quadfx::median;
 use quadfx::table;
 use quadfx::{Effect, has_display, headless, load_picture};
 use quadfx::{Glsl, Part, Source, translate};
-use quadfx::{Options, Pipeline, Target};
+use quadfx::{Options, Pipeline};
 
 const QUADFX: &str = env!("CARGO_BIN_EXE_quadfx");
 
@@ -84,7 +84,7 @@ fn row(name: &str, [milliseconds, megabytes]: [f64; 2]) -> Vec<String> {
 fn start_up() -> Result<()> {
     let options = Options::default();
     let device = headless(None)?.device;
-    let mut pipeline = Pipeline::load(&device, &Effect::new(Target::default(), options))?;
+    let mut pipeline = Pipeline::load(&device, &Effect::parse("planet".into(), &options)?)?;
     let mut rows = Vec::new();
     for (count, runs) in [(1, 21), (600, 3)] {
         let frames: Vec<_> = (0..count)

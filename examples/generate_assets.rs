@@ -20,7 +20,7 @@ fn main() -> anyhow::Result<()> {
         ("moon", 480, 480, moon),
         ("day", 640, 480, |u, v| landscape(u, v, &DAY)),
         ("dusk", 640, 480, |u, v| landscape(u, v, &DUSK)),
-        ("pebbles", 640, 480, pebbles),
+        ("pool", 640, 480, pool),
     ];
     for (name, width, height, paint) in pictures {
         let picture = RgbaImage::from_fn(width, height, |x, y| {
@@ -221,41 +221,27 @@ fn landscape(u: f64, v: f64, light: &Light) -> (Rgb, f64) {
     (color, 1.0)
 }
 
-/// Dark, because the water effect adds its own light.
-fn pebbles(u: f64, v: f64) -> (Rgb, f64) {
-    let (x, y) = (
-        u * 12.0 + 0.3 * fractal(u, v, 8, 2, 61),
-        v * 9.0 + 0.3 * fractal(u, v, 8, 2, 62),
-    );
-    let stones: Vec<Spot> = spots(x, y, 12, 63).collect();
-    let nearest = stones
-        .iter()
-        .min_by(|a, b| a.distance.total_cmp(&b.distance))
-        .expect("there are nine");
-    // A soft minimum over the neighbours rounds each stone's corners.
-    let crowding: f64 = stones
-        .iter()
-        .map(|other| (-7.0 * (other.distance - nearest.distance)).exp())
-        .sum();
-    let room = 1.0 - (crowding - 1.0) / 0.62;
-    let stone = gradient(
-        nearest.chance,
-        &[
-            (0.0, [60.0, 62.0, 66.0]),
-            (0.4, [128.0, 104.0, 72.0]),
-            (0.7, [116.0, 66.0, 44.0]),
-            (1.0, [158.0, 144.0, 116.0]),
-        ],
-    );
-    let shading = 0.45
-        + 0.55 * room.max(0.0).sqrt()
-        + 0.25 * nearest.upwards
-        + 0.1 * fractal(u, v, 48, 2, 64);
-    (
+/// A pool's tiled floor, whose straight lines show how the water bends them. It is dark, because
+/// the water effect adds its own light.
+fn pool(u: f64, v: f64) -> (Rgb, f64) {
+    let (x, y) = (u * 20.0, v * 15.0);
+    let is_lane = (y.floor() as i64) % 5 == 2 && x > 3.0;
+    let tile = if is_lane {
+        [0.0, 14.0, 52.0]
+    } else {
         mix(
-            [26.0, 22.0, 18.0],
-            scale(stone, shading),
-            ramp(0.0, 0.14, room),
+            [6.0, 66.0, 116.0],
+            [22.0, 104.0, 140.0],
+            random(x as i64, y as i64, 61) * 0.5,
+        )
+    };
+    let from_joint = |along: f64| ((along + 0.5).fract() - 0.5).abs() * 32.0;
+    let joint = 1.0 - ramp(0.6, 1.8, from_joint(x).min(from_joint(y)));
+    // Deeper water, towards the top right, lets less light through.
+    (
+        scale(
+            mix(tile, [52.0, 130.0, 160.0], joint),
+            1.15 - 0.4 * u - 0.25 * (1.0 - v),
         ),
         1.0,
     )
@@ -263,8 +249,6 @@ fn pebbles(u: f64, v: f64) -> (Rgb, f64) {
 
 struct Spot {
     distance: f64,
-    /// How far above the spot the point lies.
-    upwards: f64,
     chance: f64,
 }
 
@@ -288,7 +272,7 @@ fn spots(x: f64, y: f64, cells: i64, seed: u64) -> impl Iterator<Item = Spot> {
         );
         Spot {
             distance: dx.hypot(dy),
-            upwards: dy,
+
             chance: random(2),
         }
     })

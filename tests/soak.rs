@@ -29,7 +29,7 @@ fn resident_kib() -> usize {
 fn memory_and_gl_objects_stay_flat() {
     let device = headless(None).unwrap().device;
     let options = Options::parse(["--size", "32x24"]).unwrap();
-    let mut screen = Screen::offscreen(&device, Size::CANVAS, true).unwrap();
+    let mut screen = Screen::offscreen(&device, Size::CANVAS).unwrap();
     let mut cycles = Vec::new();
     for turn in 0..FRAMES.div_ceil(FRAMES_PER_SCENE) {
         let scene = turn % SCENES.len();
@@ -39,7 +39,7 @@ fn memory_and_gl_objects_stay_flat() {
         );
         let mut pipeline = Pipeline::load(
             &device,
-            &Effect::new(Target::Scene(SCENES[scene]), options.clone()),
+            &Effect::of(Target::Scene(SCENES[scene]), options.clone()),
         )
         .unwrap();
         for frame in 0..FRAMES_PER_SCENE {

@@ -118,6 +118,9 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// All of a texture.
+    pub const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
+
     pub const fn new(x: f64, y: f64, width: f64, height: f64) -> Rect {
         Rect {
             x,

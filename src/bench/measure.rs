@@ -19,10 +19,12 @@ const ROUNDS: usize = 5;
 pub const TIME_STEP: f64 = 1.0 / 6.0;
 
 /// One frame, in milliseconds.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sample {
     pub frame: f64,
     pub cpu: Option<f64>,
+    pub gpu_passes: Vec<Option<f64>>,
+    /// All the passes together.
     pub gpu_scene: Option<f64>,
     pub gpu_blit: Option<f64>,
 }
@@ -118,6 +120,7 @@ pub fn round(
         .iter_mut()
         .zip(timer.finish().chunks_exact(passes + 1))
     {
+        sample.gpu_passes = gpu[..passes].into();
         sample.gpu_scene = gpu[..passes].iter().copied().sum();
         sample.gpu_blit = gpu[passes];
     }

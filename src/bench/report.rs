@@ -46,6 +46,8 @@ pub struct Entry {
     /// Only the oldest files have this: the median of frames that showed an empty canvas.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub empty_frame_ms: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<PassTiming>,
     pub looks_locked_to_refresh: bool,
     pub love: Option<Timing>,
     /// LÖVE's median frame time over ours.
@@ -68,6 +70,12 @@ pub struct Timing {
     pub cpu: Option<Summary>,
     pub gpu_scene: Option<Summary>,
     pub gpu_blit: Option<Summary>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PassTiming {
+    pub target: String,
+    pub gpu: Option<Summary>,
 }
 
 /// A result set against an older one.

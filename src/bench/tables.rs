@@ -100,8 +100,35 @@ pub fn text(report: &Benchmark, runs: &[Run]) -> String {
             ])
         },
     );
+    text += &passes(report);
     text + "\nFrame times, from the best to p99\n"
         + &table(&runs.iter().map(histogram).collect::<Vec<_>>(), 1)
+}
+
+/// The GPU time of each pass, for the targets that have several.
+fn passes(benchmark: &Benchmark) -> String {
+    let mut rows = vec![["target", "pass", "GPU"].map(String::from).to_vec()];
+    for entry in benchmark
+        .results
+        .iter()
+        .filter(|entry| entry.passes.len() > 1)
+    {
+        for (number, pass) in entry.passes.iter().enumerate() {
+            let time = pass
+                .gpu
+                .map_or("-".into(), |gpu| format!("{:.3}", gpu.median_ms));
+            rows.push(vec![
+                entry.target.clone(),
+                format!("{number}: {}", pass.target),
+                time,
+            ]);
+        }
+    }
+    if rows.len() > 1 {
+        format!("\n{}", table(&rows, 2))
+    } else {
+        String::new()
+    }
 }
 
 fn histogram(run: &Run) -> Vec<String> {

@@ -137,7 +137,7 @@ impl Process {
                 }
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(format!(
-                        "the driver hung for {} seconds",
+                        "the driver was still at work on it after {} seconds",
                         PATIENCE.as_secs()
                     ));
                 }

@@ -1,14 +1,15 @@
 //! Finds the shaders among files and folders.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Request;
-use crate::pipeline::{Effect, Options, Target};
-use crate::shader::{NotAShader, Source};
+use crate::pipeline::{Effect, Options, Target, effect_file};
+use crate::shader::lua::LuaFile;
+use crate::shader::{NotAShader, Part, Source};
 use crate::system::files;
 
 /// A file with one of these is meant as a shader, so it is worth a word if it is not a whole one.
@@ -31,14 +32,20 @@ pub struct Search {
     pub shaders: Vec<Found>,
     pub passed_over: Vec<String>,
     pub errors: Vec<String>,
-    /// So that a file that is named twice, or by its partner, is checked once.
-    seen: HashSet<PathBuf>,
+    /// Each shader by its real files and its first line, with its macros, so that one that is named
+    /// twice, or by its partner, is checked once.
+    seen: HashSet<(BTreeSet<(PathBuf, usize)>, String)>,
 }
 
 pub fn find_shaders(request: &Request) -> Search {
     let mut search = Search::default();
+    let options = Options {
+        dialect: request.dialect,
+        defines: request.defines.clone(),
+        ..Options::default()
+    };
     for path in &request.paths {
-        if let Err(error) = search.add_path(path, request) {
+        if let Err(error) = search.add_path(path, &options) {
             search.errors.push(format!("{error:#}"));
         }
     }
@@ -52,20 +59,36 @@ fn is_among(path: &Path, extensions: &str) -> bool {
 }
 
 pub fn is_named_like_a_target(path: &Path) -> bool {
-    is_among(path, SHADER_EXTENSIONS)
+    is_among(path, SHADER_EXTENSIONS) || is_among(path, "lua yy quadfx")
 }
 
 impl Search {
-    fn add_path(&mut self, path: &Path, request: &Request) -> Result<()> {
+    fn add_path(&mut self, path: &Path, options: &Options) -> Result<()> {
         if path.is_dir() {
-            self.add_folder(path, request);
-        } else if !(path.exists() && is_among(path, OTHER_EXTENSIONS)) {
-            self.add_target(Target::parse(path.into())?, request);
+            self.add_folder(path, options);
+        } else if path.is_file() && !effect_file::is_one(path) {
+            self.add_file(path, options);
+        } else {
+            let effect = Effect::parse(path.into(), options)?;
+            let Options {
+                dialect, defines, ..
+            } = effect.options.clone();
+            let options = Options {
+                dialect,
+                defines,
+                ..Options::default()
+            };
+            for plan in effect
+                .plans()
+                .filter(|plan| !matches!(plan.target, Target::Image(_)))
+            {
+                self.add(plan.target.clone(), plan.target.source(dialect), &options);
+            }
         }
         Ok(())
     }
 
-    fn add_folder(&mut self, folder: &Path, request: &Request) {
+    fn add_folder(&mut self, folder: &Path, options: &Options) {
         let is_shown = |entry: &DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
@@ -77,10 +100,11 @@ impl Search {
             match entry {
                 Ok(entry) => {
                     let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-                    if path.is_file()
-                        && (is_among(path, SHADER_EXTENSIONS) || is_among(path, TEXT_EXTENSIONS))
-                    {
-                        self.add_target(Target::File(path.into()), request);
+                    let may_hold_shader = [SHADER_EXTENSIONS, TEXT_EXTENSIONS, "lua"]
+                        .iter()
+                        .any(|extensions| is_among(path, extensions));
+                    if may_hold_shader && path.is_file() {
+                        self.add_file(path, options);
                     }
                 }
                 Err(error) => self.errors.push(error.to_string()),
@@ -88,36 +112,70 @@ impl Search {
         }
     }
 
-    fn add_target(&mut self, target: Target, request: &Request) {
-        let files = target.files();
-        let real_paths: Vec<PathBuf> = files
-            .iter()
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
-        if real_paths.iter().any(|path| self.seen.contains(path)) {
-            return;
-        }
-        self.seen.extend(real_paths);
-        let is_meant_as_shader = files
-            .iter()
-            .any(|path| is_among(path, SHADER_EXTENSIONS) || !path.exists());
-        let dialect = request.dialect.filter(|_| is_meant_as_shader);
-        match target.source(dialect) {
-            Ok(source) => {
-                let options = Options {
-                    dialect,
-                    defines: request.defines.clone(),
-                    ..Options::default()
-                };
-                self.shaders.push(Found {
-                    name: target.to_string(),
-                    effect: Effect::new(target, options),
-                    source,
-                });
+    /// A file that is not named like a shader counts only if it turns out to be one.
+    fn add_file(&mut self, path: &Path, options: &Options) {
+        if is_among(path, "lua") {
+            match LuaFile::read(path) {
+                Ok(lua) => {
+                    for number in 1..=lua.shader_count() {
+                        self.add(
+                            Target::Lua(path.into(), number),
+                            lua.source(number),
+                            options,
+                        );
+                    }
+                }
+                Err(error) => self.errors.push(format!("{error:#}")),
             }
-            Err(_) if !is_meant_as_shader => {}
-            Err(error) if error.is::<NotAShader>() => self.passed_over.push(error.to_string()),
-            Err(error) => self.errors.push(format!("{error:#}")),
+        } else if is_among(path, SHADER_EXTENSIONS) {
+            self.add(
+                Target::File(path.into()),
+                Source::read(path, options.dialect),
+                options,
+            );
+        } else if let Ok(target @ Target::File(_)) = Target::parse(path.into())
+            && !is_among(path, OTHER_EXTENSIONS)
+            && target.source(None).is_ok()
+        {
+            let source = target.source(options.dialect);
+            self.add(target, source, options);
+        }
+    }
+
+    fn add(&mut self, target: Target, source: Result<Source>, options: &Options) {
+        let place = |part: &Part| {
+            (
+                Path::new(&part.file)
+                    .canonicalize()
+                    .unwrap_or(part.file.clone().into()),
+                part.lines_before,
+            )
+        };
+        match source {
+            Ok(source) => {
+                if self.seen.insert((
+                    source.parts().map(place).collect(),
+                    format!("{:?}", options.defines),
+                )) {
+                    self.shaders.push(Found {
+                        name: target.to_string(),
+                        effect: Effect::of(target, options.clone()),
+                        source,
+                    });
+                }
+            }
+            Err(error) => {
+                let list = if error.is::<NotAShader>() {
+                    &mut self.passed_over
+                } else {
+                    &mut self.errors
+                };
+                // The two files of a pair fail in the same words.
+                let message = format!("{error:#}");
+                if !list.contains(&message) {
+                    list.push(message);
+                }
+            }
         }
     }
 }

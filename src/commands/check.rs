@@ -62,7 +62,7 @@ pub fn run(
         columns: on,
         dialect,
         defines,
-        gl_version: gl.forced,
+        gl_version: gl.forced(),
     });
     if findings.shaders.is_empty() {
         let reasons = [&findings.errors[..], &findings.passed_over[..]].concat();

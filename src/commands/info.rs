@@ -16,7 +16,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { gl }: Arguments) -> Result<()> {
-    let headless = platform::headless(gl.forced)?;
+    let headless = platform::headless(gl.forced())?;
     let mut text = describe("Without a window", &headless);
     // A window may get another driver. Where headless work needed a window, that was it already.
     if platform::has_display() && !headless.has_window {
@@ -26,7 +26,7 @@ pub fn run(Arguments { gl }: Arguments) -> Result<()> {
             visible: false,
             interactive: false,
         };
-        match Window::open(gl.forced, settings) {
+        match Window::open(gl.forced(), settings) {
             Ok((_, context)) => text += &format!("\n{}", describe("In a window", &context)),
             Err(error) => terminal::warn(&format!("{error:#}")),
         }

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::base::geometry::Size;
 use crate::painter::{ImageInfo, Painter};
-use crate::pipeline::Options;
+use crate::pipeline::{Options, quoted_option};
 use crate::scenes::{self, Scene};
 use crate::shader::interface::Interface;
 use crate::shader::types::ValueType;
@@ -31,16 +31,10 @@ fn describe(scene: &Scene) -> Result<String> {
     let mut uniforms = Uniforms::new(source.dialect, interface.clone(), declared.collect());
 
     // Painting needs no GL, and two frames show which values the scene animates.
-    let images = vec![
-        ImageInfo {
-            size: Size::CANVAS,
-            is_opaque: true
-        };
-        scene.images.len()
-    ];
+    let images = vec![ImageInfo::whole(Size::CANVAS, true); scene.images.len().max(1)];
     let options = Options::default();
     let mut values_at = |time| {
-        let frame = options.frame(time);
+        let frame = options.frame(Size::CANVAS, time);
         uniforms.drive(&frame, &[]);
         (scene.draw)(&mut Painter::new(&mut uniforms, &images), &frame);
         uniforms.all.clone()
@@ -61,7 +55,7 @@ fn describe(scene: &Scene) -> Result<String> {
             ""
         };
         rows.push(vec![
-            format!("  {}", uniform.setting().option()),
+            format!("  {}", quoted_option("--set", &uniform.setting())),
             format!("{}{note}", uniform.kind),
         ]);
     }

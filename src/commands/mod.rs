@@ -9,14 +9,14 @@ mod render;
 mod verify;
 mod window;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::check::driver;
-use crate::gl::GlVersion;
+use crate::gl::{GlChoice, GlVersion};
 use crate::painter::Renderer;
 use crate::platform;
 use crate::shader::setting::parse_finite;
@@ -45,7 +45,7 @@ pub fn main() -> ExitCode {
     after_help = "Examples:
   quadfx
   quadfx circle --post water-post
-  quadfx glow.glsl --texture hero.png --set strength=0.5
+  quadfx main.lua hero.png --set strength=0..1@2
 
 Exit codes: 0 fine or same; 1 refused, different or slower; 2 any error."
 )]
@@ -91,9 +91,9 @@ impl Outcome {
 impl CommandLine {
     /// Like clap's `parse`, but it sees when the command is misplaced, mistyped or left out.
     fn read() -> Result<CommandLine> {
-        let error = match CommandLine::try_parse() {
-            Err(error) if error.use_stderr() => error,
-            parsed => return Ok(parsed.unwrap_or_else(|help| help.exit())),
+        let parsed = match CommandLine::try_parse() {
+            Err(help) if !help.use_stderr() => help.exit(),
+            parsed => parsed,
         };
         let definition = CommandLine::command();
         let commands = || definition.get_subcommands().map(clap::Command::get_name);
@@ -101,34 +101,41 @@ impl CommandLine {
             .skip(1)
             .map(|word| word.to_string_lossy().into())
             .collect();
+        // A window takes several files, so a command in the wrong place looks like one of them.
+        let is_astray = |word: &str| {
+            parsed.as_ref().map_or(true, |line| {
+                line.window.names(word) && !Path::new(word).exists()
+            })
+        };
         let position = words
             .iter()
             .position(|word| commands().any(|command| command == word));
-        match (
-            position,
-            commands().find(|command| strsim::osa_distance(command, &words[0]) == 1),
-        ) {
-            (Some(0), _) => error.exit(),
-            (Some(later), _) => bail!(
+        let near_command = |word: &String| {
+            commands().find(|command| strsim::osa_distance(command, word) == 1 && is_astray(word))
+        };
+        match (position, words.first().and_then(near_command)) {
+            (Some(0), _) => {}
+            (Some(later), _) if is_astray(&words[later]) => bail!(
                 "put the command first, and its options after it: quadfx {} ...",
                 words[later]
             ),
-            (None, Some(command)) => bail!(
+            (_, Some(command)) => bail!(
                 "there is no command `{}`; did you mean `{command}`?",
                 words[0]
             ),
-            _ if words.iter().any(|word| word == "-o") => {
+            _ if parsed.is_err() && words.iter().any(|word| word == "-o") => {
                 bail!("a window saves no file; use `quadfx render` with -o")
             }
-            _ => error.exit(),
+            _ => {}
         }
+        Ok(parsed.unwrap_or_else(|error| error.exit()))
     }
 
     fn run(self) -> Result<Outcome> {
         match self.command {
             None => window::run(self.window).map(|()| Outcome::Fine),
             Some(Command::Check(arguments)) => check::run(arguments),
-            Some(Command::CheckWorker(gl)) => driver::serve(gl.forced).map(|()| Outcome::Fine),
+            Some(Command::CheckWorker(gl)) => driver::serve(gl.forced()).map(|()| Outcome::Fine),
             Some(Command::Render(arguments)) => render::run(arguments).map(|()| Outcome::Fine),
             Some(Command::Compare(arguments)) => compare::run(arguments),
             Some(Command::Verify(arguments)) => verify::run(arguments),
@@ -139,30 +146,22 @@ impl CommandLine {
     }
 }
 
-/// The GL version that `--gl` forces, if any.
-type Forced = Option<GlVersion>;
-
+/// `--gl`, for the commands that have no target.
 #[derive(Args)]
 struct GlOption {
     /// The OpenGL to use; auto takes the first of them that works
-    #[arg(long = "gl", value_name = "VERSION", default_value = "auto", value_parser = gl_version_parser(), help_heading = None)]
-    forced: Forced,
+    #[arg(long, value_name = "VERSION", default_value = "auto")]
+    gl: GlChoice,
 }
 
 impl GlOption {
-    fn headless(&self) -> Result<Renderer> {
-        Renderer::new(&platform::headless(self.forced)?.device)
+    fn forced(&self) -> Option<GlVersion> {
+        self.gl.0
     }
 }
 
-fn gl_version_parser() -> impl TypedValueParser<Value = Forced> {
-    let gl_versions = || GlVersion::LADDER.into_iter().chain([GlVersion::Es2Mediump]);
-    PossibleValuesParser::new(
-        ["auto"]
-            .into_iter()
-            .chain(gl_versions().map(GlVersion::name)),
-    )
-    .map(move |name| gl_versions().find(|gl_version| gl_version.name() == name))
+fn headless_renderer(forced: Option<GlVersion>) -> Result<Renderer> {
+    Renderer::new(&platform::headless(forced)?.device)
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::{GlOption, number_between};
+use super::number_between;
 use crate::picture::animation::Destination;
 use crate::pipeline::{Effect, Options, Pipeline};
 use crate::system::terminal;
@@ -16,7 +16,7 @@ use crate::system::terminal;
   quadfx render moon --frames 250 --fps 25 --size 500x500 -o moon.gif
   quadfx render water --frames 60 --fps 60 -o f%04d.png")]
 pub struct Arguments {
-    /// A scene's name or a shader file
+    /// A scene's name, a shader, a Lua file, an image or a .quadfx file
     #[arg(default_value = "planet")]
     target: OsString,
 
@@ -33,8 +33,6 @@ pub struct Arguments {
     fps: f64,
 
     #[command(flatten)]
-    gl: GlOption,
-    #[command(flatten)]
     options: Options,
 }
 
@@ -44,16 +42,16 @@ pub fn run(
         output,
         frames,
         fps,
-        gl,
         options,
     }: Arguments,
 ) -> Result<()> {
     let effect = Effect::parse(target, &options)?;
-    let renderer = gl.headless()?;
+    let renderer = super::headless_renderer(effect.options.gl_version())?;
     let mut pipeline = Pipeline::load(renderer.device(), &effect)?;
     pipeline.print_report();
     let destination = Destination::open(&output, frames as usize, effect.files())?;
 
+    let size = pipeline.frame(0.0).size;
     let progress = (frames > 1).then(|| terminal::progress("rendering", frames as usize));
     let pictures = (0..frames).map(|index| {
         let picture = pipeline.picture(&renderer, &pipeline.frame(f64::from(index) / fps));
@@ -62,5 +60,5 @@ pub fn run(
         }
         picture
     });
-    destination.write(options.size, fps, pictures)
+    destination.write(size, fps, pictures)
 }

@@ -42,7 +42,7 @@ struct Row {
 }
 
 pub fn run(Arguments { json, gl }: Arguments) -> Result<Outcome> {
-    let renderer = gl.headless()?;
+    let renderer = super::headless_renderer(gl.forced())?;
     let cases = reference::cases()?;
     let progress = terminal::progress("verifying", cases.len());
     let cases: Vec<Row> = progress

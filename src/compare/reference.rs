@@ -89,10 +89,14 @@ impl Case {
         let mut words = self.arguments.split(' ');
         let target = Target::parse(words.next().unwrap_or_default().into())?;
         let mut options = Options::parse(words)?;
-        for texture in &mut options.textures {
+        for texture in options
+            .textures
+            .iter_mut()
+            .map(|texture| &mut texture.value)
+        {
             texture.bundled = Some(file(&texture.path.to_string_lossy())?);
         }
-        let mut pipeline = Pipeline::load(renderer.device(), &Effect::new(target, options))?;
+        let mut pipeline = Pipeline::load(renderer.device(), &Effect::of(target, options))?;
         pipeline.picture(renderer, &pipeline.frame(0.0))
     }
 

@@ -1,22 +1,67 @@
 //! How a draw is mixed with what the canvas already holds.
 
-use glow::HasContext;
+use std::fmt;
+use std::str::FromStr;
+
+use glow::{HasContext, ONE, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
 
 use super::Device;
 
+/// All but `Off` are what `love.graphics.setBlendMode` does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Blend {
     /// Over it, by the alpha.
     #[default]
     Alpha,
-    /// In its place, whatever the alpha.
+    /// The same, for a colour that is already multiplied by its alpha.
+    Premultiplied,
+    /// The colour times its alpha is added.
+    Add,
+    /// The colour times its alpha takes its place.
+    Replace,
+    /// The colour takes its place, whatever the alpha.
     Off,
 }
+
+const NAMES: [(Blend, &str); 4] = [
+    (Blend::Alpha, "alpha"),
+    (Blend::Premultiplied, "premultiplied"),
+    (Blend::Add, "add"),
+    (Blend::Replace, "replace"),
+];
 
 impl Blend {
     /// The cheapest blend that gives the same result where the source has alpha 1.
     pub fn for_opaque_source(self) -> Blend {
-        Blend::Off
+        if self == Blend::Add {
+            Blend::Add
+        } else {
+            Blend::Off
+        }
+    }
+}
+
+impl FromStr for Blend {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Blend, String> {
+        let found = NAMES
+            .into_iter()
+            .find(|(_, name)| name.eq_ignore_ascii_case(text));
+        found
+            .map(|(blend, _)| blend)
+            .ok_or("expected alpha, premultiplied, add or replace".into())
+    }
+}
+
+impl fmt::Display for Blend {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(
+            NAMES
+                .iter()
+                .find(|(blend, _)| blend == self)
+                .map_or("off", |(_, name)| name),
+        )
     }
 }
 
@@ -25,7 +70,10 @@ impl Device {
         let gl = self.gl();
         // Engines differ in how they blend alpha itself, but a canvas's alpha is never shown.
         let [color, alpha, below] = match blend {
-            Blend::Alpha => [glow::SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA],
+            Blend::Alpha => [SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
+            Blend::Premultiplied => [ONE, ONE, ONE_MINUS_SRC_ALPHA],
+            Blend::Add => [SRC_ALPHA, ZERO, ONE],
+            Blend::Replace => [SRC_ALPHA, ONE, ZERO],
             // SAFETY: the context is current.
             Blend::Off => return unsafe { gl.disable(glow::BLEND) },
         };

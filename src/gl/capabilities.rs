@@ -65,6 +65,28 @@ impl fmt::Display for GlVersion {
     }
 }
 
+/// What `--gl` asks for: one version, or with `None` the first that works.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GlChoice(pub Option<GlVersion>);
+
+impl clap::ValueEnum for GlChoice {
+    fn value_variants<'a>() -> &'a [GlChoice] {
+        use GlVersion::*;
+        &[
+            GlChoice(None),
+            GlChoice(Some(Gl33)),
+            GlChoice(Some(Gl31)),
+            GlChoice(Some(Gl21)),
+            GlChoice(Some(Es2)),
+            GlChoice(Some(Es2Mediump)),
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.0.map_or("auto", GlVersion::name).into())
+    }
+}
+
 /// What the driver calls itself, and the GL version that it runs on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Driver {

@@ -15,7 +15,7 @@ mod texture;
 mod timer;
 
 pub use blend::Blend;
-pub use capabilities::{Capabilities, Driver, GlVersion};
+pub use capabilities::{Capabilities, Driver, GlChoice, GlVersion};
 pub use device::Device;
 pub use framebuffer::Framebuffer;
 pub use program::{LinkFailure, Program};

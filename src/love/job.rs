@@ -66,6 +66,9 @@ impl Job<'_> {
     ) -> Result<()> {
         let (mode, alpha_mode) = match blend {
             Blend::Alpha => ("alpha", "alphamultiply"),
+            Blend::Premultiplied => ("alpha", "premultiplied"),
+            Blend::Add => ("add", "alphamultiply"),
+            Blend::Replace => ("replace", "alphamultiply"),
             Blend::Off => ("replace", "premultiplied"),
         };
         self.line(&[&"pass", &size.width, &size.height, &mode, &alpha_mode])?;
@@ -119,20 +122,21 @@ impl Job<'_> {
             Wrap::Repeat => "repeat",
             Wrap::Mirror => "mirroredrepeat",
         };
-        let origin = match &binding.feed {
-            Feed::Image { origin, .. } => origin,
+        let image = match &binding.feed {
+            Feed::Image(image) => image,
             Feed::CanvasBelow => return self.line(&[&"below", &filter, &wrap]),
             Feed::FrameBefore => bail!("LÖVE cannot give a shader the frame before"),
         };
         // LÖVE tells an image's format from its contents, and must decode the user's own bytes.
         let name = self.new_name("image");
         let path = self.folder.join(&name);
-        match origin {
+        match &image.origin {
             Origin::File(stamp) => fs::write(path, fs::read(&stamp.path)?)?,
             Origin::Bundled(png) => fs::write(path, png)?,
-            Origin::White => picture::write_png(&origin.picture(1)?, File::create(path)?)?,
+            Origin::White => picture::write_png(&image.origin.picture(1)?, File::create(path)?)?,
         }
-        self.line(&[&"image", &name, &filter, &wrap, &binding.name])
+        let page = image.page.map_or(String::new(), |page| page.to_string());
+        self.line(&[&"image", &name, &filter, &wrap, &binding.name, &page])
     }
 
     fn add_call(&mut self, call: &Call, pass: &Pass, sent: &mut [Vec<f64>]) -> Result<()> {

@@ -44,7 +44,7 @@ function lines.window(width, height, kind, fps)
 end
 
 function lines.pass(width, height, mode, alpha_mode)
-  pass = { canvas = graphics.newCanvas(numbers(width, height)), images = {}, blend = { mode, alpha_mode } }
+  pass = { canvas = graphics.newCanvas(numbers(width, height)), images = {}, quads = {}, blend = { mode, alpha_mode } }
   pass.canvas:setFilter("nearest", "nearest")
   passes[#passes + 1] = pass
 end
@@ -68,9 +68,19 @@ function lines.below(filter, wrap)
   below.needs_alpha = below.blend[1] == "replace"
 end
 
-function lines.image(file, filter, wrap, sampler)
+-- Returns the pixels of the page, and the quad that draws the sprite from it.
+local function put_on_page(sprite, page)
+  local width, height, x, y = numbers(page:match("(%d+)x(%d+)%+(%d+)%+(%d+)"))
+  local pixels = love.image.newImageData(width, height, sprite:getFormat())
+  pixels:paste(sprite, x, y, 0, 0, sprite:getDimensions())
+  return pixels, graphics.newQuad(x, y, sprite:getWidth(), sprite:getHeight(), width, height)
+end
+
+function lines.image(file, filter, wrap, sampler, page)
   local shader, images = pass.shader, pass.images
-  local image = graphics.newImage(file, { mipmaps = filter == "mipmap" })
+  local pixels = love.image.newImageData(file)
+  if page ~= "" then pixels, pass.quads[#images + 1] = put_on_page(pixels, page) end
+  local image = graphics.newImage(pixels, { mipmaps = filter == "mipmap" })
   if filter == "mipmap" then image:setMipmapFilter("linear") end
   add_texture(image, filter, wrap)
   local array, index = sampler:match("^(.*)%[(%d+)%]$")
@@ -126,7 +136,8 @@ end
 
 function lines.draw(...)
   local slot, x, y, width, height = numbers(...)
-  local image = pass.images[slot + 1]
+  local image, quad = pass.images[slot + 1], pass.quads[slot + 1]
+  if quad then return function() graphics.draw(image, quad, x, y) end end
   return function() graphics.draw(image, x, y, 0, width / image:getWidth(), height / image:getHeight()) end
 end
 

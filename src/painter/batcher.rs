@@ -7,8 +7,6 @@ use crate::base::color::Color;
 use crate::base::geometry::{Rect, YAxis};
 use crate::gl::{Blend, Texture, Vertex};
 
-const WHOLE_TEXTURE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
-
 /// What the quads of one draw have in common.
 #[derive(Clone, Copy)]
 struct Style<'a> {
@@ -65,7 +63,7 @@ impl<'a> Batcher<'a> {
                 blend,
             },
             area,
-            WHOLE_TEXTURE,
+            Rect::UNIT,
             Color::WHITE,
         )?;
         self.flush()
@@ -88,8 +86,9 @@ impl<'a> Batcher<'a> {
             Call::Image {
                 slot,
                 area,
+                uv,
                 coverage,
-            } => self.image(self.material.textures[*slot], *area, coverage)?,
+            } => self.image(self.material.textures[*slot], *area, *uv, coverage)?,
             Call::Text { text, at, color } => {
                 let style = self.text_style()?;
                 for (area, uv) in glyphs::layout(text, *at) {
@@ -111,10 +110,20 @@ impl<'a> Batcher<'a> {
         })
     }
 
-    fn image(&mut self, texture: &'a Texture, area: Rect, coverage: &Coverage) -> Result<()> {
+    fn image(
+        &mut self,
+        texture: &'a Texture,
+        area: Rect,
+        uv: Rect,
+        coverage: &Coverage,
+    ) -> Result<()> {
         let is_shaded = self.is_shader_on;
         let style = |is_opaque: bool| {
-            let blend = self.material.blend;
+            let blend = if is_shaded {
+                self.material.blend
+            } else {
+                Blend::Alpha
+            };
             let blend = if is_opaque {
                 blend.for_opaque_source()
             } else {
@@ -131,19 +140,17 @@ impl<'a> Batcher<'a> {
                 self.flush()?;
                 let style = style(false);
                 self.prepare(style)?;
-                self.renderer.quads.draw_sprite(self.quad(
-                    style,
-                    area,
-                    WHOLE_TEXTURE,
-                    Color::WHITE,
-                ));
+                self.renderer
+                    .quads
+                    .draw_sprite(self.quad(style, area, uv, Color::WHITE));
             }
             Coverage::Whole => self.push(
                 style(texture.is_opaque() && !is_shaded),
                 area,
-                WHOLE_TEXTURE,
+                uv,
                 Color::WHITE,
             )?,
+            // Only scenes draw patches, and their images are on no page.
             Coverage::Patches(patches) => {
                 let styles = [style(false), style(true)];
                 for patch in patches {

@@ -20,6 +20,8 @@ pub enum Call {
     Image {
         slot: usize,
         area: Rect,
+        /// The part of the texture that fills `area`.
+        uv: Rect,
         coverage: Coverage,
     },
     Text {
@@ -52,10 +54,21 @@ pub struct Patch {
 #[derive(Debug, Clone, Copy)]
 pub struct ImageInfo {
     pub size: Size,
+    /// The part of its texture that it takes up, from 0 to 1.
+    pub uv: Rect,
     pub is_opaque: bool,
 }
 
 impl ImageInfo {
+    /// One that has a texture to itself.
+    pub fn whole(size: Size, is_opaque: bool) -> ImageInfo {
+        ImageInfo {
+            size,
+            uv: Rect::UNIT,
+            is_opaque,
+        }
+    }
+
     /// Whether nothing in `area` shows through when the image is drawn at the origin.
     pub fn hides(self, area: Rect) -> bool {
         self.is_opaque && self.size.rect().covers(area)
@@ -108,6 +121,7 @@ impl<'a> Painter<'a> {
         self.calls.push(Call::Image {
             slot,
             area,
+            uv: self.images[slot].uv,
             coverage,
         });
     }

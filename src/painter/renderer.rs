@@ -67,7 +67,7 @@ pub struct Material<'a> {
     pub program: Option<&'a Program>,
     /// Whether the program's vertex stage takes positions in pixels, and not in clip space.
     pub takes_pixels: bool,
-    /// How images are drawn over what is there.
+    /// How the program's output is drawn over what is there.
     pub blend: Blend,
     /// Slot n is on texture unit n, except that unit 0 takes whichever is being drawn.
     pub textures: Vec<&'a Texture>,

@@ -5,7 +5,7 @@ pub mod font;
 mod reading;
 pub mod sketch;
 
-pub use reading::{decode, is_image, is_jpeg, load, load_upright};
+pub use reading::{decode, is_image, is_jpeg, load, load_upright, size_on_disk};
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

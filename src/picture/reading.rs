@@ -35,8 +35,14 @@ pub fn decode(png: &[u8], max_side: u32) -> Result<Picture> {
 
 /// Whether a file is meant as an image, by its first bytes or else by its name.
 pub fn is_image(path: &Path) -> bool {
-    format_of(path).is_ok_and(|format| format.reading_enabled())
-        || ImageFormat::from_path(path).is_ok()
+    // Looking at the first bytes of a pipe would use them up.
+    (path.is_file() && format_of(path).is_ok()) || ImageFormat::from_path(path).is_ok()
+}
+
+/// Reads only the header.
+pub fn size_on_disk(path: &Path) -> Result<Size> {
+    let reader = ImageReader::with_format(BufReader::new(File::open(path)?), format_of(path)?);
+    Ok(reader.into_dimensions()?.into())
 }
 
 pub fn is_jpeg(path: &Path) -> bool {

@@ -6,8 +6,10 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use image::imageops::{self, FilterType};
 
+use super::Target;
 use super::effect::Plan;
-use crate::base::geometry::Size;
+use super::option_values::{Background, Page};
+use crate::base::geometry::{Rect, Size};
 use crate::gl::{Device, Filter, Program, Sampling, Texture, Wrap};
 use crate::picture::{self, Picture};
 use crate::scenes::{Scene, file};
@@ -39,12 +41,32 @@ impl Origin {
     }
 }
 
+#[derive(Clone)]
+pub struct Image {
+    pub origin: Origin,
+    /// The page that it is on, if it is not a texture by itself.
+    pub page: Option<Page>,
+    /// Its own size, without the page.
+    pub size: Size,
+    pub texture: Rc<Texture>,
+}
+
+impl Image {
+    /// The part of the texture that it takes up, from 0 to 1.
+    pub fn uv(&self) -> Rect {
+        let (x, y) = self.page.map_or((0, 0), |page| (page.x, page.y));
+        Rect {
+            x: x.into(),
+            y: y.into(),
+            ..self.size.rect()
+        }
+        .as_fraction_of(self.texture.size().rect())
+    }
+}
+
 /// What a sampler reads.
 pub enum Feed {
-    Image {
-        origin: Origin,
-        texture: Rc<Texture>,
-    },
+    Image(Image),
     /// What the pass before this one drew.
     CanvasBelow,
     /// What this pass drew in the frame before.
@@ -97,7 +119,10 @@ impl Binder<'_> {
             let mut given = Vec::new();
             if !is_canvas_below {
                 given = self.options_that_name(unit, &name);
-                if given.is_empty() && !name.is_empty() && name != BACKBUFFER {
+                let takes_unnamed = !name.is_empty()
+                    && name != BACKBUFFER
+                    && !matches!(self.plan.target, Target::Image(_));
+                if given.is_empty() && takes_unnamed {
                     given.extend(unnamed.next());
                 }
             }
@@ -106,9 +131,16 @@ impl Binder<'_> {
                 None => (Feed::FrameBefore, Sampling::NEAREST),
                 Some(origin) => {
                     let sampling = self.sampling(self.dialect.tiles_textures);
-                    let texture =
-                        self.texture(&origin, sampling, previous.iter().chain(&bindings))?;
-                    (Feed::Image { origin, texture }, sampling)
+                    let page = self.plan.page().filter(|_| unit == 0);
+                    (
+                        Feed::Image(self.image(
+                            origin,
+                            page,
+                            sampling,
+                            previous.iter().chain(&bindings),
+                        )?),
+                        sampling,
+                    )
                 }
             };
             bindings.push(Binding {
@@ -120,6 +152,27 @@ impl Binder<'_> {
             });
         }
         Ok(bindings)
+    }
+
+    /// The binding for a `--background` image, which no sampler reads.
+    pub fn bind_background(&self, previous: &[Binding]) -> Result<Option<Binding>> {
+        let Some(Background::Image(path)) = self.plan.background() else {
+            return Ok(None);
+        };
+        let sampling = Sampling::NEAREST;
+        let feed = Feed::Image(self.image(
+            Origin::File(Stamp::of(path)),
+            None,
+            sampling,
+            previous.iter(),
+        )?);
+        Ok(Some(Binding {
+            name: String::new(),
+            is_read: false,
+            given: Vec::new(),
+            sampling,
+            feed,
+        }))
     }
 
     /// The scene's images, or else the dialect's samplers and then those that the shader declares.
@@ -195,12 +248,15 @@ impl Binder<'_> {
     /// The image for a texture unit, or `None` for the frame before.
     fn origin(&self, unit: usize, is_read: bool, given: &[usize]) -> Option<Origin> {
         if let Some(&index) = given.last() {
-            let option = &self.plan.options.textures[index];
+            let option = &self.plan.options.textures[index].value;
             return Some(
                 option
                     .bundled
                     .map_or_else(|| Origin::File(Stamp::of(&option.path)), Origin::Bundled),
             );
+        }
+        if let Target::Image(path) = self.plan.target {
+            return Some(Origin::File(Stamp::of(path)));
         }
         if let Some(image) = self.scene.images.get(unit) {
             return Some(Origin::Bundled(image.png));
@@ -214,22 +270,28 @@ impl Binder<'_> {
     }
 
     /// Loads an image, unless one of the `loaded` bindings already has it.
-    fn texture<'a>(
+    fn image<'a>(
         &self,
-        wanted: &Origin,
+        origin: Origin,
+        page: Option<Page>,
         sampling: Sampling,
         loaded: impl Iterator<Item = &'a Binding>,
-    ) -> Result<Rc<Texture>> {
+    ) -> Result<Image> {
         let y_axis = self.dialect.y_axis;
         for binding in loaded {
-            if let Feed::Image { origin, texture } = &binding.feed
-                && (origin, binding.sampling, texture.y_axis()) == (wanted, sampling, y_axis)
+            if let Feed::Image(image) = &binding.feed
+                && (
+                    &image.origin,
+                    image.page,
+                    binding.sampling,
+                    image.texture.y_axis(),
+                ) == (&origin, page, sampling, y_axis)
             {
-                return Ok(texture.clone());
+                return Ok(image.clone());
             }
         }
         let capabilities = self.device.capabilities();
-        let mut picture = wanted.picture(capabilities.max_side)?;
+        let mut picture = origin.picture(capabilities.max_side)?;
         // Where only powers of two can tile, a shader that expects tiles gets its image stretched.
         if self.dialect.tiles_textures
             && capabilities
@@ -239,6 +301,38 @@ impl Binder<'_> {
             let Size { width, height } = picture::size(&picture).next_power_of_two();
             picture = imageops::resize(&picture, width, height, FilterType::Triangle);
         }
-        Texture::from_picture(self.device, picture, y_axis, sampling).map(Rc::new)
+        let size = picture::size(&picture);
+        if let Some(page) = page {
+            picture = put_on_page(&picture, page)?;
+        }
+        let texture = Rc::new(Texture::from_picture(
+            self.device,
+            picture,
+            y_axis,
+            sampling,
+        )?);
+        Ok(Image {
+            origin,
+            page,
+            size,
+            texture,
+        })
     }
+}
+
+fn put_on_page(sprite: &Picture, page: Page) -> Result<Picture> {
+    let size = picture::size(sprite);
+    let area = Rect {
+        x: page.x.into(),
+        y: page.y.into(),
+        ..size.rect()
+    };
+    ensure!(
+        page.size.rect().covers(area),
+        "the {size} sprite does not fit on --page {page}; make the page larger"
+    );
+    picture::ensure_memory(page.size, 8)?;
+    let mut picture = Picture::new(page.size.width, page.size.height);
+    imageops::replace(&mut picture, sprite, page.x.into(), page.y.into());
+    Ok(picture)
 }

@@ -2,17 +2,21 @@
 
 mod bindings;
 mod effect;
+pub mod effect_file;
 mod history;
+mod option_values;
 mod options;
 mod pass;
 mod patience;
+mod report;
 mod screen;
 mod target;
 mod unused_options;
 
 pub use bindings::{Binding, Feed, Origin};
 pub use effect::Effect;
-pub use options::{Options, TextureOption, parse_time};
+pub use option_values::{ForPass, TextureOption, parse_time, quoted_option};
+pub use options::Options;
 pub use pass::{CannotFeed, Pass};
 pub use screen::{Display, Screen};
 pub use target::Target;
@@ -25,7 +29,6 @@ use crate::gl::{Device, Framebuffer, Timer};
 use crate::painter::Renderer;
 use crate::picture::Picture;
 use crate::scenes;
-use crate::system::terminal;
 
 /// An effect, ready to draw.
 pub struct Pipeline {
@@ -61,10 +64,11 @@ impl Pipeline {
         effect: &Effect,
         previous: Option<&Pipeline>,
     ) -> Result<Pipeline> {
+        let size = effect.canvas_size();
         let previous_pass = |number| previous.and_then(|pipeline| pipeline.passes.get(number));
         let passes = effect
             .plans()
-            .map(|plan| Pass::load(device, plan, previous_pass(plan.number)));
+            .map(|plan| Pass::load(device, plan, size, previous_pass(plan.number)));
         Ok(Pipeline {
             passes: passes.collect::<Result<_>>()?,
             effect: effect.clone(),
@@ -76,15 +80,17 @@ impl Pipeline {
     /// A black canvas.
     pub fn blank(device: &Device, size: Size) -> Result<Pipeline> {
         let options = Options {
-            size,
+            size: Some(size),
             ..Options::default()
         };
-        Pipeline::load(device, &Effect::new(Target::Scene(&scenes::BLACK), options))
+        Pipeline::load(device, &Effect::of(Target::Scene(&scenes::BLACK), options))
     }
 
     /// The inputs of the frame that comes `seconds` after `--time`.
     pub fn frame(&self, seconds: f64) -> FrameInputs {
-        self.effect.options.frame(seconds)
+        self.effect
+            .options
+            .frame(self.canvas().texture().size(), seconds)
     }
 
     /// Fails with a [`Refusal`](crate::shader::problem::Refusal) if the frame would take too long.
@@ -150,7 +156,7 @@ impl Pipeline {
     /// After how many seconds the frames repeat, if that is known.
     pub fn period(&self) -> Option<f64> {
         match &self.passes[..] {
-            [pass] => (pass.scene.period)(self.frame(0.0).size),
+            [pass] if !pass.has_motion() => (pass.scene.period)(self.frame(0.0).size),
             _ => None,
         }
     }
@@ -159,19 +165,8 @@ impl Pipeline {
     pub fn step_rate(&self) -> Option<f64> {
         match &self.passes[..] {
             _ if self.has_history() => Some(FRAME_RATE),
-            [pass] => pass.scene.step_rate,
+            [pass] if !pass.has_motion() => pass.scene.step_rate,
             _ => None,
-        }
-    }
-
-    /// Lines that tell the user how the uniforms of their own shaders get their values.
-    pub fn report(&self) -> Vec<String> {
-        self.passes.iter().flat_map(Pass::report).collect()
-    }
-
-    pub fn print_report(&self) {
-        for line in self.report() {
-            terminal::note(&line);
         }
     }
 }

@@ -1,54 +1,68 @@
-//! The options that go with a target, in every command.
+//! The options that go with a target, in every command and in a `.quadfx` file.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::Target;
+use super::option_values::{
+    Background, ForPass, Page, TextureOption, parse_point, parse_time, quoted_option,
+};
 use crate::base::frame::{Drag, FrameInputs};
 use crate::base::geometry::{Point, Size};
-use crate::gl::{Filter, Wrap};
+use crate::gl::{Blend, Filter, GlChoice, GlVersion, Wrap};
+use crate::scenes;
 use crate::shader::Define;
 use crate::shader::dialects::Dialect;
-use crate::shader::scanner::is_identifier;
-use crate::shader::setting::{Setting, parse_finite};
-use crate::shader::uniforms::root;
+use crate::shader::setting::Setting;
 
-/// Over thirty years. Beyond it a frame's step would be lost in rounding.
-const LATEST_TIME: f64 = 1e9;
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Options for the target")]
+/// Nothing here has a default, so that what is given can win over a `.quadfx` file.
+#[derive(Args, Clone, Default)]
+#[command(
+    next_help_heading = "Options for the target (PASS is 0 for the target, 1 for the first --post)"
+)]
 pub struct Options {
-    /// The moment to draw, or to start from
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_time, allow_hyphen_values = true)]
-    pub time: f64,
+    /// The moment to draw, or to start from [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
+    pub time: Option<f64>,
 
     /// The mouse in canvas pixels, y down [default: the centre]
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
     pub mouse: Option<Point>,
 
     /// An image for the next slot, or for the slot or sampler NAME
-    #[arg(long = "texture", value_name = "[NAME=]FILE", value_parser = OsStringValueParser::new().map(TextureOption::parse))]
-    pub textures: Vec<TextureOption>,
+    #[arg(long = "texture", value_name = "[PASS:][NAME=]FILE", value_parser = for_pass(TextureOption::parse))]
+    pub textures: Vec<ForPass<TextureOption>>,
 
-    /// A uniform's value; it wins over one that the scene animates
-    #[arg(long = "set", value_name = "NAME=V[,V...]")]
-    pub settings: Vec<Setting>,
+    /// A uniform's value. Each V is a number, FROM..TO@SECONDS, mouse.x or mouse.y
+    #[arg(long = "set", value_name = "[PASS:]NAME=V[,V...]")]
+    pub settings: Vec<ForPass<Setting>>,
 
     /// A macro; it replaces the shader's own
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     pub defines: Vec<Define>,
 
-    /// water-post or a shader file, run over the finished canvas; repeatable
-    #[arg(long = "post", value_name = "TARGET", value_parser = OsStringValueParser::new().try_map(Target::parse))]
-    pub posts: Vec<Target>,
+    /// water-post or a shader, run over the finished canvas; repeatable
+    #[arg(long = "post", value_name = "TARGET")]
+    pub posts: Vec<OsString>,
 
-    /// The size of the canvas
-    #[arg(long, value_name = "WxH", default_value_t = Size::CANVAS)]
-    pub size: Size,
+    /// What a sprite is drawn over [default: black]
+    #[arg(long = "background", value_name = "[PASS:]FILE|#RRGGBB", value_parser = for_pass(Background::parse))]
+    pub backgrounds: Vec<ForPass<Background>>,
+
+    /// alpha, premultiplied, add or replace: how a sprite is blended, as in LÖVE [default: alpha]
+    #[arg(long = "blend", value_name = "[PASS:]MODE")]
+    pub blends: Vec<ForPass<Blend>>,
+
+    /// Put the sprite at X,Y on a transparent texture page of this size
+    #[arg(long, value_name = "WxH+X+Y")]
+    pub page: Option<Page>,
+
+    /// The size of the canvas [default: 640x480, or that of an image or of a larger sprite]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
 
     /// Leave out all text
     #[arg(long)]
@@ -65,15 +79,36 @@ pub struct Options {
     /// love, gamemaker, sandbox, shadertoy, unity or glsl [default: found from the file]
     #[arg(long, value_parser = Dialect::named)]
     pub dialect: Option<&'static Dialect>,
+
+    /// The OpenGL to use [default: auto, the first of them that works]
+    #[arg(long, value_name = "VERSION")]
+    pub gl: Option<GlChoice>,
+}
+
+fn for_pass<T: Clone + Send + Sync + 'static>(
+    parse: fn(OsString) -> Result<T, String>,
+) -> impl TypedValueParser<Value = ForPass<T>> {
+    OsStringValueParser::new().try_map(move |text| ForPass::parse(text, parse))
 }
 
 impl Options {
-    /// The frame that comes `seconds` after `--time`.
-    pub fn frame(&self, seconds: f64) -> FrameInputs {
+    /// Reads a command line that holds only these options.
+    pub fn parse<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Options, clap::Error> {
+        let command = Options::augment_args(clap::Command::new("options").no_binary_name(true));
+        clap::FromArgMatches::from_arg_matches(&command.try_get_matches_from(words)?)
+    }
+
+    /// The version that `--gl` forces, if any.
+    pub fn gl_version(&self) -> Option<GlVersion> {
+        self.gl.and_then(|choice| choice.0)
+    }
+
+    /// The inputs of the frame that comes `seconds` after `--time`, on a canvas of this size.
+    pub fn frame(&self, size: Size, seconds: f64) -> FrameInputs {
         FrameInputs {
-            size: self.size,
-            time: self.time + seconds,
-            mouse: self.mouse.unwrap_or(self.size.rect().centre()),
+            size,
+            time: self.time.unwrap_or(0.0) + seconds,
+            mouse: self.mouse.unwrap_or(size.rect().centre()),
             // `--mouse` stands for a click there too.
             drag: self.mouse.map(|at| Drag {
                 from: at,
@@ -83,100 +118,121 @@ impl Options {
         }
     }
 
-    /// The options that change a frame's work, as a command line would give them.
-    pub fn describe(&self) -> Vec<String> {
-        let choice = |option: &str, value: Option<PossibleValue>| {
-            Some(format!("{option} {}", value?.get_name()))
-        };
-        let mut words = vec![
-            format!("--size {}", self.size),
-            format!("--time {}", self.time),
-        ];
-        words.extend(self.mouse.map(|Point { x, y }| format!("--mouse {x},{y}")));
-        words.extend(
-            self.textures
-                .iter()
-                .map(|TextureOption { name, path, .. }| match name {
-                    Some(name) => format!("--texture {name}={}", path.display()),
-                    None => format!("--texture {}", path.display()),
-                }),
-        );
-        words.extend(self.settings.iter().map(Setting::option));
-        words.extend(
-            self.defines
-                .iter()
-                .map(|Define { name, value }| format!("-D {name}={value}")),
-        );
-        words.extend(self.posts.iter().map(|post| format!("--post {post}")));
-        words.extend(self.no_text.then(|| "--no-text".into()));
-        words.extend(choice(
-            "--filter",
-            self.filter.and_then(|filter| filter.to_possible_value()),
-        ));
-        words.extend(choice(
-            "--wrap",
-            self.wrap.and_then(|wrap| wrap.to_possible_value()),
-        ));
-        words.extend(
-            self.dialect
-                .map(|dialect| format!("--dialect {}", dialect.name)),
-        );
-        words
-    }
-
-    /// Reads a command line that holds only these options.
-    pub fn parse<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Options, clap::Error> {
-        let command = Options::augment_args(clap::Command::new("options").no_binary_name(true));
-        clap::FromArgMatches::from_arg_matches(&command.try_get_matches_from(words)?)
-    }
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options::parse([]).expect("no option is required")
-    }
-}
-
-pub fn parse_time(text: &str) -> Result<f64, String> {
-    let time = parse_finite(text)?;
-    if time.abs() <= LATEST_TIME {
-        Ok(time)
-    } else {
-        Err(format!("the limit is {LATEST_TIME} seconds"))
-    }
-}
-
-fn parse_point(text: &str) -> Result<Point, String> {
-    let (x, y) = text
-        .split_once(',')
-        .filter(|(_, y)| !y.contains(','))
-        .ok_or("expected two numbers, as in 320,240")?;
-    Ok(Point::new(parse_finite(x)?, parse_finite(y)?))
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct TextureOption {
-    pub name: Option<String>,
-    pub path: PathBuf,
-    /// The file's contents, if they are part of the program.
-    pub bundled: Option<&'static [u8]>,
-}
-
-impl TextureOption {
-    /// A file that has `=` in its name stays a file.
-    fn parse(text: OsString) -> TextureOption {
-        let named = text.to_str().and_then(|text| text.split_once('='));
-        match named.filter(|(name, _)| is_identifier(root(name)) && !Path::new(&text).exists()) {
-            Some((name, path)) => TextureOption {
-                name: Some(name.into()),
-                path: path.into(),
-                bundled: None,
-            },
-            None => TextureOption {
-                name: None,
-                path: text.into(),
-                bundled: None,
-            },
+    /// These options, filled up from `others`. In the lists of the result the last entry wins, so
+    /// ours come last, and a value for one pass after one for all.
+    pub fn over(mut self, mut others: Options) -> Options {
+        fn join<T>(mut first: Vec<ForPass<T>>, mut last: Vec<ForPass<T>>) -> Vec<ForPass<T>> {
+            last.sort_by_key(|entry| entry.pass.is_some());
+            first.append(&mut last);
+            first
         }
+        // Images without a name go by their order, so ours take the places of the first of theirs.
+        let is_unnamed = |texture: &ForPass<TextureOption>| {
+            texture.pass.is_none() && texture.value.name.is_none()
+        };
+        for theirs in others
+            .textures
+            .iter_mut()
+            .filter(|texture| is_unnamed(texture))
+        {
+            if let Some(index) = self.textures.iter().position(is_unnamed) {
+                *theirs = self.textures.remove(index);
+            }
+        }
+        others
+            .defines
+            .retain(|theirs| self.defines.iter().all(|ours| ours.name != theirs.name));
+        Options {
+            time: self.time.or(others.time),
+            mouse: self.mouse.or(others.mouse),
+            textures: join(others.textures, self.textures),
+            settings: join(others.settings, self.settings),
+            defines: [others.defines, self.defines].concat(),
+            posts: [others.posts, self.posts].concat(),
+            backgrounds: join(others.backgrounds, self.backgrounds),
+            blends: join(others.blends, self.blends),
+            page: self.page.or(others.page),
+            size: self.size.or(others.size),
+            no_text: self.no_text || others.no_text,
+            filter: self.filter.or(others.filter),
+            wrap: self.wrap.or(others.wrap),
+            dialect: self.dialect.or(others.dialect),
+            gl: self.gl.or(others.gl),
+        }
+    }
+
+    /// The images that these options name.
+    pub fn images(&self) -> Vec<PathBuf> {
+        let mut images: Vec<PathBuf> = self
+            .textures
+            .iter()
+            .map(|texture| texture.value.path.clone())
+            .collect();
+        for background in &self.backgrounds {
+            if let Background::Image(path) = &background.value {
+                images.push(path.clone());
+            }
+        }
+        images
+    }
+
+    pub fn change_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
+        for texture in &mut self.textures {
+            texture.value.path = change(&texture.value.path);
+        }
+        for background in &mut self.backgrounds {
+            if let Background::Image(path) = &mut background.value {
+                *path = change(path);
+            }
+        }
+        for post in self
+            .posts
+            .iter_mut()
+            .filter(|post| post.to_str().and_then(scenes::named).is_none())
+        {
+            *post = change(Path::new(post)).into();
+        }
+    }
+
+    /// Each option that is given, as a command line would give it.
+    pub fn to_words(&self) -> Vec<String> {
+        fn each<T: Display>(option: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
+            values
+                .into_iter()
+                .map(|value| quoted_option(option, &value))
+                .collect()
+        }
+        fn name(choice: Option<impl ValueEnum>) -> Option<String> {
+            Some(choice?.to_possible_value()?.get_name().into())
+        }
+        [
+            each("--size", self.size),
+            each("--time", self.time),
+            each(
+                "--mouse",
+                self.mouse.map(|Point { x, y }| format!("{x},{y}")),
+            ),
+            each("--texture", &self.textures),
+            each("--set", &self.settings),
+            each(
+                "-D",
+                self.defines
+                    .iter()
+                    .map(|Define { name, value }| format!("{name}={value}")),
+            ),
+            each("--post", self.posts.iter().map(|post| post.display())),
+            each("--background", &self.backgrounds),
+            each("--blend", &self.blends),
+            each("--page", self.page),
+            self.no_text
+                .then(|| "--no-text".to_owned())
+                .into_iter()
+                .collect(),
+            each("--filter", name(self.filter)),
+            each("--wrap", name(self.wrap)),
+            each("--dialect", self.dialect.map(|dialect| dialect.name)),
+            each("--gl", name(self.gl)),
+        ]
+        .concat()
     }
 }

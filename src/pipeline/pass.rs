@@ -8,19 +8,22 @@ use anyhow::{Context, Result, bail, ensure};
 use super::bindings::{Binder, Binding, Feed};
 use super::effect::Plan;
 use super::history::History;
+use super::option_values::Background;
 use super::{Target, patience};
 use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 use crate::gl::{Blend, Device, Filter, Framebuffer, Program, Sampling};
-use crate::painter::{self, Call, ImageInfo, Material, Painter, Renderer, Surface};
+use crate::painter::{self, Call, Coverage, ImageInfo, Material, Painter, Renderer, Surface};
 use crate::scenes::{self, Scene};
 use crate::shader::dialects::Subject;
 use crate::shader::interface::Interface;
-use crate::shader::uniforms::{Applied, Owner, Uniforms};
+use crate::shader::uniforms::{Applied, Uniforms};
 use crate::shader::{Define, Source};
 
 pub struct Pass {
+    /// Its number, unless it is the only pass.
+    pub label: Option<usize>,
     pub target: Target,
     pub scene: &'static Scene,
     pub source: Source,
@@ -28,6 +31,8 @@ pub struct Pass {
     pub uniforms: Uniforms,
     pub bindings: Vec<Binding>,
     pub blend: Blend,
+    /// Only a user's sprite has one. If it is an image, that is the last binding.
+    pub(super) background: Option<Background>,
     /// What became of each `--set` that reached the pass, by its index among the options.
     pub(super) applied: Vec<(usize, Applied)>,
     /// What the scene drew in the last frame.
@@ -46,26 +51,32 @@ pub struct Pass {
 impl Pass {
     /// `previous` is the pass that this one replaces. Its program and textures are taken over if
     /// their files have not changed.
-    pub fn load(device: &Device, plan: Plan, previous: Option<&Pass>) -> Result<Pass> {
+    pub fn load(device: &Device, plan: Plan, size: Size, previous: Option<&Pass>) -> Result<Pass> {
         let Plan {
             target, options, ..
         } = plan;
         let source = target.source(options.dialect)?;
+        let (dialect, defines) = (source.dialect, plan.defines());
         let scene = match target {
             Target::Scene(scene) => *scene,
-            Target::File(_) => scenes::file::scene_for(source.dialect.subject),
+            Target::Image(_) => &scenes::file::IMAGE,
+            Target::File(_) | Target::Lua(..) => scenes::file::scene_for(dialect.subject),
         };
+        let has_sprite = dialect.subject == Subject::Sprite && !matches!(target, Target::Scene(_));
         ensure!(
             !plan.is_post() || scene.is_post_effect,
-            "{target} is not a post effect; --post takes water-post or a shader file"
+            "{target} is not a post effect; --post takes water-post or a shader"
         );
-        let (dialect, defines) = (source.dialect, plan.defines());
+        ensure!(
+            has_sprite || plan.page().is_none(),
+            "--page is for the sprite of a LÖVE or GameMaker shader, and {target} has none"
+        );
+
         let interface = Interface::of(&source, defines);
         let program = match previous {
             Some(pass) if pass.source == source && pass.defines == defines => pass.program.clone(),
             _ => Rc::new(link(device, &source, defines, &interface)?),
         };
-
         let binder = Binder {
             device,
             plan,
@@ -74,73 +85,77 @@ impl Pass {
             interface: &interface,
             program: &program,
         };
-        let bindings = binder.bind_all(previous.map_or(&[], |pass| &pass.bindings))?;
+        let loaded = previous.map_or(&[][..], |pass| &pass.bindings);
+        let mut bindings = binder.bind_all(loaded)?;
         program.assign_units(|sampler| {
             bindings
                 .iter()
                 .position(|binding| binding.name == sampler)
                 .unwrap_or(0)
         });
-
+        if has_sprite {
+            bindings.extend(binder.bind_background(loaded)?);
+        }
         let mut uniforms = Uniforms::new(dialect, interface, program.uniforms());
-        for uniform in &mut uniforms.all {
-            if let Some((_, range)) = scene.ranges.iter().find(|(name, _)| *name == uniform.name) {
-                uniform.range = range.clone();
-            }
-        }
-        let mut applied = Vec::new();
-        for (index, setting) in plan.settings() {
-            applied.push((index, uniforms.set(setting)?));
-        }
+        let applied = apply_settings(&mut uniforms, scene, plan)?;
 
         // A sprite that is clipped interpolates to LÖVE's last bit only on a canvas like LÖVE's.
-        let is_sprite_file =
-            matches!(target, Target::File(_)) && dialect.subject == Subject::Sprite;
-        let is_clipped = is_sprite_file
-            && matches!(&bindings[0].feed, Feed::Image { texture, .. } if !options.size.rect().covers(texture.size().rect()));
+        let is_clipped = has_sprite
+            && matches!(&bindings[0].feed, Feed::Image(sprite) if !size.rect().covers(sprite.size.rect()));
         let new_framebuffer = if is_clipped {
             Framebuffer::rgba
         } else {
             Framebuffer::new
         };
         let new_canvas = |sampling| {
-            new_framebuffer(device, options.size, dialect.y_axis, sampling)
+            new_framebuffer(device, size, dialect.y_axis, sampling)
                 .context("cannot make the canvas")
         };
-        let canvas_below = plan
-            .is_post()
-            .then(|| new_canvas(bindings[0].sampling))
-            .transpose()?;
         let has_history = bindings
             .iter()
             .any(|binding| matches!(binding.feed, Feed::FrameBefore));
-        let history = has_history
-            .then(|| History::new(device, options.size, dialect.y_axis))
-            .transpose()?;
-        let blend = match dialect.subject {
-            Subject::Sprite => Blend::Alpha,
-            // Our own water is opaque, and a history must keep the colour as the shader gave it.
-            Subject::CanvasOnBlack if !source.is_bundled && !has_history => Blend::Alpha,
-            Subject::Canvas | Subject::CanvasOnBlack => Blend::Off,
-        };
         let has_loop = source.mentions("for") || source.mentions("while");
         Ok(Pass {
-            may_be_endless: !defines.is_empty() || (has_loop && !source.is_bundled),
+            label: plan.label,
             target: target.clone(),
             scene,
-            source,
             defines: defines.into(),
             uniforms,
-            bindings,
-            blend,
+            blend: match dialect.subject {
+                Subject::Sprite => plan.blend().filter(|_| has_sprite).unwrap_or(Blend::Alpha),
+                // Our own water is opaque, and a history must keep the colour as the shader gave it.
+                Subject::CanvasOnBlack if !source.is_bundled && !has_history => Blend::Alpha,
+                Subject::Canvas | Subject::CanvasOnBlack => Blend::Off,
+            },
+            background: has_sprite.then(|| {
+                plan.background()
+                    .cloned()
+                    .unwrap_or(Background::Color(Color::BLACK))
+            }),
             applied,
             calls: Vec::new(),
             shows_text: !options.no_text,
+            may_be_endless: !defines.is_empty() || (has_loop && !source.is_bundled),
             program,
             canvas: new_canvas(Sampling::NEAREST)?,
-            canvas_below,
-            history,
+            canvas_below: plan
+                .is_post()
+                .then(|| new_canvas(bindings[0].sampling))
+                .transpose()?,
+            history: has_history
+                .then(|| History::new(device, size, dialect.y_axis))
+                .transpose()?,
+            bindings,
+            source,
         })
+    }
+
+    /// Whether the user has set a uniform to a range or to the mouse.
+    pub fn has_motion(&self) -> bool {
+        self.uniforms
+            .all
+            .iter()
+            .any(|uniform| !uniform.motions.is_empty())
     }
 
     pub fn canvas(&self) -> &Framebuffer {
@@ -150,31 +165,35 @@ impl Pass {
     /// Runs the scene and keeps its calls, without drawing them.
     pub fn paint(&mut self, frame: &FrameInputs) {
         let describe = |binding: &Binding| match &binding.feed {
-            Feed::Image { texture, .. } => ImageInfo {
-                size: texture.size(),
-                is_opaque: texture.is_opaque(),
+            Feed::Image(image) => ImageInfo {
+                size: image.size,
+                uv: image.uv(),
+                is_opaque: image.texture.is_opaque(),
             },
-            Feed::CanvasBelow | Feed::FrameBefore => ImageInfo {
-                size: frame.size,
-                is_opaque: false,
-            },
+            Feed::CanvasBelow | Feed::FrameBefore => ImageInfo::whole(frame.size, false),
         };
         let images: Vec<ImageInfo> = self.bindings.iter().map(describe).collect();
-        let size_if_read = |(binding, image): (&Binding, &ImageInfo)| {
-            if binding.is_read {
-                image.size
-            } else {
-                Size::new(0, 0)
-            }
+        let texture_size = |binding: &Binding| match &binding.feed {
+            _ if !binding.is_read => Size::new(0, 0),
+            Feed::Image(image) => image.texture.size(),
+            Feed::CanvasBelow | Feed::FrameBefore => frame.size,
         };
-        let sizes: Vec<Size> = self
-            .bindings
-            .iter()
-            .zip(&images)
-            .map(size_if_read)
-            .collect();
+        let sizes: Vec<Size> = self.bindings.iter().map(texture_size).collect();
         self.uniforms.drive(frame, &sizes);
         let mut painter = Painter::new(&mut self.uniforms, &images);
+        match &self.background {
+            Some(Background::Color(color)) => painter.clear(*color),
+            Some(Background::Image(_)) => {
+                let slot = images.len() - 1;
+                painter.clear(Color::BLACK);
+                painter.draw(
+                    slot,
+                    images[slot].size.snapped_to_centre(frame.size),
+                    Coverage::Whole,
+                );
+            }
+            None => {}
+        }
         (self.scene.draw)(&mut painter, frame);
         self.calls = painter.calls;
         if !self.shows_text {
@@ -248,7 +267,7 @@ impl Pass {
             .bindings
             .iter()
             .filter_map(|binding| match &binding.feed {
-                Feed::Image { texture, .. } => Some(&**texture),
+                Feed::Image(image) => Some(&*image.texture),
                 Feed::CanvasBelow => self.canvas_below.as_ref().map(Framebuffer::texture),
                 Feed::FrameBefore => self
                     .history
@@ -267,55 +286,32 @@ impl Pass {
             .map_or(&self.canvas, |history| &history.now);
         renderer.play(calls, Surface::of(canvas), &material)
     }
+}
 
-    /// The options that would give a value to each uniform and sampler that has none.
-    pub fn unset_options(&self) -> Vec<String> {
-        let unset = self
-            .uniforms
-            .all
-            .iter()
-            .filter(|uniform| uniform.owner == Owner::Nobody);
-        let mut options: Vec<String> = unset.map(|uniform| uniform.setting().option()).collect();
-        for binding in &self.bindings[1..] {
-            if binding.is_read
-                && binding.given.is_empty()
-                && matches!(binding.feed, Feed::Image { .. })
-            {
-                options.push(format!("--texture {}=FILE", binding.name));
-            }
+/// Returns what became of each `--set`, by its index among the options.
+fn apply_settings(
+    uniforms: &mut Uniforms,
+    scene: &Scene,
+    plan: Plan,
+) -> Result<Vec<(usize, Applied)>> {
+    for uniform in &mut uniforms.all {
+        if let Some((_, range)) = scene.ranges.iter().find(|(name, _)| *name == uniform.name) {
+            uniform.range = range.clone();
         }
-        options
     }
-
-    /// For a shader file: the uniforms that are driven, and the options that would set the rest.
-    pub fn report(&self) -> Vec<String> {
-        if matches!(self.target, Target::Scene(_)) {
-            return Vec::new();
+    let mut applied = Vec::new();
+    for (index, setting) in plan.settings() {
+        match (uniforms.set(setting), plan.label) {
+            (Ok(outcome), _) => applied.push((index, outcome)),
+            (Err(error), None) => return Err(error),
+            (Err(error), Some(number)) => bail!(
+                "in pass {number}, {}: {error}. A pass's number in front, as in --set {number}:{}=..., sets it there alone",
+                plan.target,
+                setting.name
+            ),
         }
-        let (mut driven, unset) = (Vec::new(), self.unset_options());
-        for uniform in &self.uniforms.all {
-            match uniform.owner {
-                Owner::Name(quantity) => {
-                    driven.push(format!("{} ({})", uniform.name, quantity.name()))
-                }
-                Owner::Engine if self.uniforms.interface.find(&uniform.name).is_some() => {
-                    driven.push(uniform.name.clone())
-                }
-
-                _ => {}
-            }
-        }
-        let heading = format!("{} ({})", self.target, self.source.dialect.title);
-        let remarks = self.source.remarks().into_iter();
-        let mut lines: Vec<String> = remarks.map(|remark| format!("warning: {remark}")).collect();
-        if !driven.is_empty() {
-            lines.push(format!("{heading}: driving {}", driven.join(", ")));
-        }
-        if !unset.is_empty() {
-            lines.push(format!("{heading}: not set: {}", unset.join(" ")));
-        }
-        lines
     }
+    Ok(applied)
 }
 
 /// The error for a shader that compiles and links, and reads a kind of texture that we do not have.

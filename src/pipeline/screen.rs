@@ -24,16 +24,16 @@ pub enum Display {
 pub struct Screen {
     pub display: Display,
     pub renderer: Renderer,
-    fps: Option<FpsCounter>,
+    fps: FpsCounter,
 }
 
 impl Screen {
-    pub fn new(device: &Device, display: Display, shows_fps: bool) -> Result<Screen> {
-        let fps = shows_fps.then(|| FpsCounter {
+    pub fn new(device: &Device, display: Display) -> Result<Screen> {
+        let fps = FpsCounter {
             since: Instant::now(),
             frames: 0,
             rate: 0,
-        });
+        };
         Ok(Screen {
             display,
             renderer: Renderer::new(device)?,
@@ -41,9 +41,20 @@ impl Screen {
         })
     }
 
-    pub fn offscreen(device: &Device, size: Size, shows_fps: bool) -> Result<Screen> {
+    pub fn offscreen(device: &Device, size: Size) -> Result<Screen> {
         let framebuffer = Framebuffer::new(device, size, YAxis::Down, Sampling::NEAREST)?;
-        Screen::new(device, Display::Offscreen(framebuffer), shows_fps)
+        Screen::new(device, Display::Offscreen(framebuffer))
+    }
+
+    /// A stand-in for a window has the size of the canvas that it shows.
+    pub fn fit_offscreen_to(&mut self, size: Size) -> Result<()> {
+        if let Display::Offscreen(framebuffer) = &mut self.display
+            && framebuffer.texture().size() != size
+        {
+            *framebuffer =
+                Framebuffer::new(self.renderer.device(), size, YAxis::Down, Sampling::NEAREST)?;
+        }
+        Ok(())
     }
 
     pub fn window(&mut self) -> Option<&mut Window> {
@@ -73,17 +84,14 @@ impl Screen {
             Display::Offscreen(framebuffer) => (Surface::of(framebuffer), 1.0, false),
         };
         let mut painter = Painter::default();
-        let fps = self
-            .fps
-            .as_mut()
-            .map(|counter| format!("FPS: {}", counter.count()));
+        let fps = self.fps.count();
         let at = clear_of_text(
             pipeline,
             Letterbox::new(canvas.texture().size(), surface.size),
             zoom,
         );
-        if let Some(text) = fps {
-            painter.print(&text, at, Color::WHITE);
+        if !pipeline.effect.options.no_text {
+            painter.print(&format!("FPS: {fps}"), at, Color::WHITE);
         }
         let (window, top) = (surface.size.rect(), at.y + f64::from(font::LINE_HEIGHT));
         overlay(

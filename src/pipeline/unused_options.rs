@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::bindings::Feed;
-use super::{Pipeline, Target, TextureOption};
+use super::{ForPass, Pipeline, TextureOption};
 use crate::shader::setting::Setting;
 use crate::shader::uniforms::Applied;
 use crate::system::terminal;
@@ -27,9 +27,31 @@ pub fn check(pipelines: &[Pipeline]) -> Result<()> {
         }
     }
     if options().any(|options| options.dialect.is_some())
-        && passes().all(|pass| matches!(pass.target, Target::Scene(_)))
+        && !passes().any(|pass| pass.target.is_users_shader())
     {
         terminal::warn("--dialect changes nothing: it is for shader files");
+    }
+    for pipeline in pipelines {
+        let options = &pipeline.effect.options;
+        let backgrounds = options
+            .backgrounds
+            .iter()
+            .map(|background| ("--background", background.pass));
+        for (option, number) in
+            backgrounds.chain(options.blends.iter().map(|blend| ("--blend", blend.pass)))
+        {
+            let mut reached = pipeline
+                .passes
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| number.is_none_or(|number| number == *index));
+            if !reached.any(|(_, pass)| pass.background.is_some()) {
+                let name = pipeline.effect.name();
+                terminal::warn(&format!(
+                    "{option} changes nothing in {name}: it is for an image, or a LÖVE or GameMaker shader of your own"
+                ));
+            }
+        }
     }
     Ok(())
 }
@@ -44,7 +66,7 @@ fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
     distinct
 }
 
-fn check_setting(pipelines: &[Pipeline], setting: &Setting) -> Result<()> {
+fn check_setting(pipelines: &[Pipeline], setting: &ForPass<Setting>) -> Result<()> {
     let mut best = Applied::Undeclared;
     for Pipeline { effect, passes, .. } in pipelines {
         for &(index, applied) in passes.iter().flat_map(|pass| &pass.applied) {
@@ -53,15 +75,20 @@ fn check_setting(pipelines: &[Pipeline], setting: &Setting) -> Result<()> {
             }
         }
     }
-    let name = &setting.name;
+    let name = &setting.value.name;
     match best {
         Applied::Set => {}
         Applied::OptimisedAway => warn_of_unused(name),
         Applied::Undeclared => {
-            let passes = pipelines.iter().flat_map(|pipeline| &pipeline.passes);
-            let known = passes.flat_map(|pass| pass.uniforms.names());
+            let passes = pipelines
+                .iter()
+                .flat_map(|pipeline| pipeline.passes.iter().enumerate());
+            let known = passes
+                .filter(|(number, _)| setting.reaches(*number))
+                .flat_map(|(_, pass)| pass.uniforms.names());
             bail!(
-                "there is no uniform `{name}` to --set; {}",
+                "there is no uniform `{name}` to --set{}; {}",
+                place(setting),
                 terminal::suggest(name, known)
             );
         }
@@ -69,10 +96,14 @@ fn check_setting(pipelines: &[Pipeline], setting: &Setting) -> Result<()> {
     Ok(())
 }
 
-fn check_texture(pipelines: &[Pipeline], texture: &TextureOption) -> Result<()> {
+fn check_texture(pipelines: &[Pipeline], texture: &ForPass<TextureOption>) -> Result<()> {
     let (mut takers, mut known) = (Vec::new(), Vec::new());
     for Pipeline { effect, passes, .. } in pipelines {
-        for binding in passes.iter().flat_map(|pass| &pass.bindings) {
+        let reached = passes
+            .iter()
+            .enumerate()
+            .filter(|(number, _)| texture.reaches(*number));
+        for binding in reached.flat_map(|(_, pass)| &pass.bindings) {
             if binding
                 .given
                 .iter()
@@ -85,25 +116,32 @@ fn check_texture(pipelines: &[Pipeline], texture: &TextureOption) -> Result<()> 
             }
         }
     }
-    match (takers.first(), &texture.name) {
+    match (takers.first(), &texture.value.name) {
         (Some(_), _) if takers.iter().any(|binding| binding.is_read) => {}
         (Some(binding), _) => warn_of_unused(&binding.name),
         (None, Some(name)) => {
             bail!(
-                "there is no texture `{name}` (the first needs no name); {}",
+                "there is no texture `{name}`{} (the first needs no name); {}",
+                place(texture),
                 terminal::suggest(name, known)
             );
         }
-        (None, None) => bail!(
-            "{} takes {} texture(s), which leaves no place for {}",
-            pipelines[0].effect.target,
-            pipelines[0].passes[0]
+        (None, None) => {
+            let mut passes = pipelines
+                .iter()
+                .filter_map(|pipeline| pipeline.passes.get(texture.pass.unwrap_or(0)));
+            let pass = passes.next().unwrap_or(&pipelines[0].passes[0]);
+            let count = pass
                 .bindings
                 .iter()
                 .filter(|binding| !binding.given.is_empty())
-                .count(),
-            texture.path.display()
-        ),
+                .count();
+            bail!(
+                "{} takes {count} texture(s), which leaves no place for {}",
+                pass.target,
+                texture.value
+            );
+        }
     }
     Ok(())
 }
@@ -112,4 +150,10 @@ fn warn_of_unused(name: &str) {
     terminal::warn(&format!(
         "`{name}` changes nothing: the driver optimised it away, as unused or constant"
     ));
+}
+
+fn place<T>(option: &ForPass<T>) -> String {
+    option
+        .pass
+        .map_or(String::new(), |number| format!(" in pass {number}"))
 }

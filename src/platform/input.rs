@@ -1,5 +1,7 @@
 //! What happens to a window, in our own terms.
 
+use std::path::PathBuf;
+
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
@@ -17,7 +19,15 @@ pub enum Key {
     Character(char),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The keys that are held with another.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Modifiers {
+    pub shift: bool,
+    /// Ctrl or Alt: some desktops keep one of them for themselves.
+    pub control: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     Close,
     /// The system is ready for a frame, or has lost the last one.
@@ -32,9 +42,11 @@ pub enum Event {
     },
     Key {
         key: Key,
-        shift: bool,
+        modifiers: Modifiers,
         repeat: bool,
     },
+    /// A file was dropped on the window.
+    Dropped(PathBuf),
 }
 
 impl Event {
@@ -53,7 +65,7 @@ impl Event {
 pub struct Inbox {
     window: WindowId,
     pub events: Vec<Event>,
-    shift: bool,
+    modifiers: Modifiers,
 }
 
 impl Inbox {
@@ -61,7 +73,7 @@ impl Inbox {
         Inbox {
             window,
             events: Vec::new(),
-            shift: false,
+            modifiers: Modifiers::default(),
         }
     }
 }
@@ -87,6 +99,7 @@ impl ApplicationHandler for Inbox {
             } => Some(Event::Button {
                 is_down: state.is_pressed(),
             }),
+            WindowEvent::DroppedFile(path) => Some(Event::Dropped(path)),
             // A synthetic press is a key that was already down when the window got the focus.
             WindowEvent::KeyboardInput {
                 event,
@@ -94,11 +107,15 @@ impl ApplicationHandler for Inbox {
                 ..
             } if event.state.is_pressed() => key(&event).map(|key| Event::Key {
                 key,
-                shift: self.shift,
+                modifiers: self.modifiers,
                 repeat: event.repeat,
             }),
             WindowEvent::ModifiersChanged(modifiers) => {
-                self.shift = modifiers.state().shift_key();
+                let held = modifiers.state();
+                self.modifiers = Modifiers {
+                    shift: held.shift_key(),
+                    control: held.control_key() || held.alt_key(),
+                };
                 None
             }
             _ => None,

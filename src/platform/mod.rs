@@ -8,7 +8,7 @@ mod library_failures;
 mod window;
 
 pub use headless::headless;
-pub use input::{Event, Key, NamedKey};
+pub use input::{Event, Key, Modifiers, NamedKey};
 pub use ladder::Context;
 pub use window::{Window, WindowSettings};
 

@@ -229,7 +229,7 @@ impl Opener {
             .with_title("quadfx")
             .with_visible(visible);
         let attributes = match interactive {
-            true => attributes.with_inner_size(LogicalSize::new(width, height)),
+            true => attributes.with_inner_size(within_monitor(self.settings.size, event_loop)),
             false => attributes.with_inner_size(PhysicalSize::new(width, height)),
         };
         let (window, handle, config) = self.ladder.attempt("opening a window", || {
@@ -296,6 +296,26 @@ impl Opener {
             context,
         ))
     }
+}
+
+/// A size in the desktop's scaled pixels, shrunk in its own proportions if the monitor is smaller.
+fn within_monitor(size: Size, event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
+    let wanted = size.rect();
+    let monitor = event_loop
+        .primary_monitor()
+        .or_else(|| event_loop.available_monitors().next());
+    let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    // Without a real monitor the system makes up a tiny one.
+    let room = room.filter(|room| room.width > 1.0 && room.height > 1.0);
+    let scale = room.map_or(1.0, |room| {
+        (room.width / wanted.width)
+            .min(room.height / wanted.height)
+            .min(1.0)
+    });
+    LogicalSize::new(
+        (wanted.width * scale).max(1.0),
+        (wanted.height * scale).max(1.0),
+    )
 }
 
 /// Prefers RGB8 and nothing else. The sizes in a template are only minimums.

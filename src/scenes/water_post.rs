@@ -10,7 +10,7 @@ pub static SCENE: Scene = Scene {
     shader: &[glsl!("water-post.frag")],
     images: &[BundledImage {
         name: "picture",
-        png: include_bytes!("../../assets/pebbles.png"),
+        png: include_bytes!("../../assets/pool.png"),
     }],
     // The shader divides by it, and on ES loops at most this far.
     ranges: &[("_MaxIter", 1.0..=256.0)],

@@ -9,6 +9,8 @@ use super::scanner::tokenize;
 use super::{Define, Part, Source};
 
 pub const FILE_MIB: u64 = 1;
+/// Projects keep maps and other data in Lua files too.
+pub const LUA_FILE_MIB: u64 = 64;
 /// WebGL 2's limit too.
 const NAME_CHARACTERS: usize = 1024;
 pub(super) const NESTING: usize = 256;
@@ -40,6 +42,16 @@ pub fn check(source: &Source, defines: &[Define]) -> Result<(), Refusal> {
             },
         )?;
     }
+    Ok(())
+}
+
+/// For a shader that is only a part of its file.
+pub(super) fn check_size(part: &Part) -> anyhow::Result<()> {
+    let (file, line) = (&part.file, part.line_number(0));
+    anyhow::ensure!(
+        part.bytes.len() as u64 <= FILE_MIB << 20,
+        "{file}:{line}: the shader is larger than the limit of {FILE_MIB} MiB"
+    );
     Ok(())
 }
 

@@ -8,6 +8,7 @@ pub mod interface;
 pub mod judge;
 pub mod limits;
 pub mod log;
+pub mod lua;
 mod outline;
 mod part;
 mod portable;
@@ -21,6 +22,7 @@ mod source;
 mod translation;
 pub mod types;
 pub mod uniforms;
+mod usual_names;
 mod zeroing;
 
 pub use part::Part;

@@ -1,14 +1,15 @@
 //! The values of a linked shader's uniforms, and who decides each.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 
 use super::dialects::Dialect;
 use super::interface::{Declared, Interface};
-use super::setting::Setting;
+use super::setting::{Setting, Value};
 use super::types::{Scalar, ValueType};
+use super::usual_names::Quantity;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 
@@ -26,59 +27,6 @@ pub enum Owner {
     User,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Quantity {
-    Time,
-    Resolution,
-    Mouse,
-}
-
-/// The usual names, in lower case and without underscores or a prefix such as `u_`.
-const USUAL_NAMES: [(Quantity, RangeInclusive<usize>, &str); 3] = [
-    (
-        Quantity::Time,
-        1..=1,
-        "time t timer globaltime elapsed elapsedtime currenttime totaltime seconds",
-    ),
-    (
-        Quantity::Resolution,
-        2..=3,
-        "resolution res screen screensize screenres screenresolution canvassize windowsize",
-    ),
-    (
-        Quantity::Mouse,
-        2..=4,
-        "mouse mousepos mouseposition mousecoord mousecoords",
-    ),
-];
-
-impl Quantity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Quantity::Time => "seconds",
-            Quantity::Resolution => "the canvas's size",
-            Quantity::Mouse => "the mouse in pixels",
-        }
-    }
-
-    fn wanted_by(name: &str, kind: ValueType) -> Option<Quantity> {
-        let name = name.to_lowercase().replace('_', "");
-        let has_name = |usual: &str| {
-            name.strip_suffix(usual).is_some_and(|prefix| match prefix {
-                "" | "u" => true,
-                "i" | "f" | "v" | "uf" | "uv" | "in" | "uni" => usual.len() > 3,
-                _ => false,
-            })
-        };
-        let mut known = USUAL_NAMES
-            .iter()
-            .filter(|_| kind.scalar == Scalar::Float && kind.columns == 1);
-        known
-            .find(|(_, rows, names)| rows.contains(&kind.rows) && names.split(' ').any(has_name))
-            .map(|usual| usual.0)
-    }
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Uniform {
     /// As `--set` takes it: `tint`, `weights` or `lights[0].colour`.
@@ -86,6 +34,8 @@ pub struct Uniform {
     pub kind: ValueType,
     /// The components of every element that the driver kept. Matrices go column by column.
     pub values: Vec<f64>,
+    /// The components that the user has set to a range or to the mouse.
+    pub motions: BTreeMap<usize, Value>,
     pub owner: Owner,
     pub range: RangeInclusive<f64>,
 }
@@ -96,15 +46,35 @@ impl Uniform {
             name,
             kind,
             values,
+            motions: BTreeMap::new(),
             owner: Owner::Nobody,
             range: f64::MIN..=f64::MAX,
         }
     }
 
     pub fn setting(&self) -> Setting {
+        let value = |(index, &value)| {
+            self.motions
+                .get(&index)
+                .copied()
+                .unwrap_or(Value::Fixed(value))
+        };
         Setting {
             name: self.name.clone(),
-            values: self.values.clone(),
+            values: self.values.iter().enumerate().map(value).collect(),
+        }
+    }
+
+    fn follow_motions(&mut self, time: f64, mouse: [f64; 2]) {
+        for (&component, motion) in &self.motions {
+            let value = motion
+                .at(time, mouse)
+                .clamp(*self.range.start(), *self.range.end());
+            self.values[component] = match self.kind.scalar {
+                Scalar::Float => value,
+                Scalar::Int | Scalar::Uint => (value + 1e-9).floor(),
+                Scalar::Bool => f64::from(value >= 0.5),
+            };
         }
     }
 
@@ -167,7 +137,12 @@ impl Uniforms {
 
     /// Brings the uniforms that follow the frame up to date.
     pub fn drive(&mut self, frame: &FrameInputs, textures: &[Size]) {
-        let [width, height] = frame.resolution();
+        let mouse = self.dialect.mouse(frame);
+        let texture = textures
+            .first()
+            .copied()
+            .filter(|size| size.pixels() > 0)
+            .unwrap_or(frame.size);
         for uniform in &mut self.all {
             match uniform.owner {
                 Owner::Engine => {
@@ -175,10 +150,9 @@ impl Uniforms {
                         &(self.dialect.uniform)(&uniform.name, frame, textures).unwrap_or_default(),
                     );
                 }
-                Owner::Name(Quantity::Time) => uniform.fill(&[frame.time]),
-                Owner::Name(Quantity::Resolution) => uniform.fill(&[width, height, 1.0]),
-                Owner::Name(Quantity::Mouse) => uniform.fill(&self.dialect.mouse(frame)),
-                Owner::Nobody | Owner::Scene | Owner::User => {}
+                Owner::Name(quantity) => uniform.fill(&quantity.values(frame, mouse, texture)),
+                Owner::User => uniform.follow_motions(frame.time, mouse),
+                Owner::Nobody | Owner::Scene => {}
             }
         }
     }
@@ -230,12 +204,20 @@ impl Uniforms {
         };
         let (least, most) = uniform.range.clone().into_inner();
         ensure!(
-            values.iter().all(|value| uniform.range.contains(value)),
+            values
+                .iter()
+                .flat_map(|value| value.numbers())
+                .all(|number| uniform.range.contains(&number)),
             "`{name}` goes from {least} to {most}"
         );
-        let components = &mut uniform.values[first_element * kind.components()..];
-        for (component, value) in components.iter_mut().zip(values) {
-            *component = *value;
+        let components = first_element * kind.components()..uniform.values.len();
+        for (component, &value) in components.zip(values) {
+            if let Value::Fixed(number) = value {
+                uniform.values[component] = number;
+                uniform.motions.remove(&component);
+            } else {
+                uniform.motions.insert(component, value);
+            }
         }
         uniform.owner = Owner::User;
         Ok(Applied::Set)
@@ -323,7 +305,7 @@ fn check_values(setting: &Setting, kind: ValueType, length: usize) -> Result<()>
         "`{name}` takes at most {} values, not {count}",
         room * components
     );
-    for &value in values {
+    for value in values.iter().flat_map(|value| value.numbers()) {
         if let Err(takes) = kind.check(value) {
             bail!("`{name}` is a {kind} and takes {takes}, not {value}");
         }

@@ -34,6 +34,7 @@ fn mistakes_are_named() {
         ),
     );
     scratch.write("deep.glsl", format!("void main() {}", "{".repeat(100_000)));
+    scratch.write("binary.glsl", [1, 0, 2, 0, 3]);
     scratch.write("out.png", "precious");
     for (arguments, cause) in [
         ("plnet", "did you mean `planet`?"),
@@ -43,7 +44,7 @@ fn mistakes_are_named() {
         ("long.glsl", "long.glsl:1: the limit is 8000 tokens"),
         ("deep.glsl", "256 levels"),
         ("/dev/zero", "limit of 1 MiB"),
-        ("over.png", "not a text file"),
+        ("binary.glsl", "not a text file"),
         ("quotes.glsl", "quotes.glsl:2: `−` (U+2212)"),
         ("--texture gone.png", "gone.png"),
         ("--texture cut.png", "cut.png: it is damaged"),

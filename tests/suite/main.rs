@@ -10,6 +10,7 @@ mod dialects;
 mod drivers;
 mod engines;
 mod love;
+mod projects;
 mod properties;
 mod render;
 mod saved_files;

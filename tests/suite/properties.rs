@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use quadfx::Disc;
 use quadfx::Interface;
-use quadfx::Setting;
 use quadfx::{DIALECTS, Define, Glsl, Part, Source, parse_log_entry, translate};
 use quadfx::{Letterbox, Point, Rect, Region, Size};
+use quadfx::{LuaFile, Setting, Value};
 use quadfx::{Summary, check_limits};
 use quadfx::{clean, tokenize, unify_line_ends};
 
@@ -22,6 +22,17 @@ fn glsl_soup() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..60)
         .prop_map(|pieces| pieces.into_iter().flat_map(<[&str; 2]>::from).collect())
 }
+
+/// Lua that holds no shader, though it may look so.
+const LUA: [&str; 7] = [
+    "-- [[vec4 effect(",
+    "--[==[ ]]\n[[vec4 effect()]] ]==]",
+    "a = '[[vec4 effect('",
+    "a = \"\\\"[[\"",
+    "b = t[u[1]]",
+    "c = [[no\nshader]]",
+    "d = 1 - -2\r",
+];
 
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 400, ..Config::default() })]
@@ -62,9 +73,26 @@ proptest! {
 
     #[test]
     fn a_printed_setting_gives_the_shader_the_same_values(values in prop::collection::vec(-1e30f32..1e30, 1..5)) {
-        let setting = Setting { name: "a[1].b".into(), values: values.iter().map(|&value| value.into()).collect() };
+        let setting = Setting { name: "a[1].b".into(), values: values.iter().map(|&value| Value::Fixed(value.into())).collect() };
         let again: Setting = setting.to_string().parse().unwrap();
-        prop_assert_eq!(again.values.iter().map(|&value| value as f32).collect::<Vec<_>>(), values);
+        prop_assert_eq!(again.values.iter().map(|value| value.at(0.0, [0.0; 2]) as f32).collect::<Vec<_>>(), values);
+    }
+
+    #[test]
+    fn a_range_stays_between_its_ends_and_repeats(from in -1e3..1e3f64, to in -1e3..1e3f64, seconds in 0.01..100.0f64, time in -1e4..1e4f64) {
+        let range: Value = format!("{from}..{to}@{seconds}").parse().unwrap();
+        let value = range.at(time, [0.0; 2]);
+        prop_assert!((from.min(to)..=from.max(to)).contains(&value));
+        prop_assert!((range.at(time + seconds, [0.0; 2]) - value).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_shader_in_lua_is_found_on_its_line(pieces in prop::collection::vec(prop::sample::select(&LUA[..]), 0..20), soup in "[-\\[\\]=\"'\\\\\n a]{0,30}") {
+        LuaFile::parse("soup", soup.as_bytes());
+        let before = pieces.join("\n") + "\n";
+        let lua = LuaFile::parse("a.lua", format!("{before}s = [=[vec4 effect(x[y[0]])]=]").as_bytes());
+        prop_assert_eq!(lua.shader_count(), 1);
+        prop_assert_eq!(lua.source(1).unwrap().fragment.unwrap().line_number(0), before.lines().count() + 1);
     }
 
     #[test]

@@ -146,7 +146,7 @@ fn the_scenes_shortcuts_leave_the_picture_as_it_is() {
             .for_each(|pixel| pixel.0 = [0, 0, 0, 255]);
         assert_alike(
             &scene,
-            &scratch.render("planet.glsl --texture surface.png --set start_x=0.33"),
+            &scratch.render("planet.glsl --texture surface.png --set start_x=0.33 --size 640x480"),
         );
     }
 }

@@ -123,7 +123,7 @@ fn frames_are_paced_and_stop_while_paused_or_minimised() {
         .with("GALLIUM_HUD_DUMP_DIR", ".")
         .with("GALLIUM_HUD_PERIOD", "1");
     let desktop = Desktop::managed(scratch);
-    let mut window = desktop.open("planet --no-text --size 4x3");
+    let mut window = desktop.open("planet --no-text --size 160x120");
     // Mesa counts the swaps. Unpaced, there would be hundreds a second.
     let rates = eventually("two frame rates", || {
         let dump = fs::read_to_string(desktop.scratch.path("fps")).ok()?;
@@ -162,7 +162,7 @@ fn frames_are_paced_and_stop_while_paused_or_minimised() {
 fn a_paused_backbuffer_stands_still_when_the_window_is_redrawn() {
     let desktop = Desktop::managed(Scratch::new());
     desktop.scratch.write("counter.frag", COUNTER);
-    let window = desktop.open("counter.frag --no-text --size 4x3");
+    let window = desktop.open("counter.frag --no-text");
     window.press("space F1");
     let with_keys = window.shows("the keys", |shot| count(shot, [255; 3]) > 300);
     window.press("F1");
@@ -392,4 +392,65 @@ fn a_window_outlives_a_shader_that_never_ends() {
         save("endless.glsl");
     }
     window.quit().says("too slow to draw");
+}
+
+#[test]
+fn several_files_make_one_effect_in_a_window_of_its_size() {
+    let desktop = Desktop::managed(crate::engines::with_cases());
+    let scratch = &desktop.scratch;
+    scratch.save("wide.png", &crate::support::noise(900, 300, 1));
+    let window = desktop.open("wide.png vignette.glsl id.glsl --no-text");
+    shows_exactly(&window, &scratch.render("vignette.glsl --texture wide.png"));
+    window.quit();
+    let window = desktop.open("id.glsl --size 6400x1600");
+    window.shows("a window that fits the screen", |shot| {
+        (1500..=1600).contains(&shot.width()) && shot.height() <= 400
+    });
+    window.quit();
+}
+
+#[test]
+fn tuned_values_are_saved_without_losing_what_the_user_wrote() {
+    let desktop = Desktop::managed(Scratch::new());
+    let scratch = &desktop.scratch;
+    scratch.write("tint.lua", "s = [[extern float k;\nvec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(t, s) * k; }]]");
+    let shift_jis = |text: &str| encoding_rs::SHIFT_JIS.encode(text).0.into_owned();
+    scratch.write(
+        "a.quadfx",
+        shift_jis("# 暗く\r\ntint.lua   --set 0:k=0.9 --post tint.lua\r\n--set k=0.8"),
+    );
+    let window = desktop.open("a.quadfx --no-text");
+    window.press("Tab ctrl+Right Down Left Tab s");
+    let wanted = shift_jis(
+        "# 暗く\r\ntint.lua   --set 0:k=0.901 --post tint.lua\r\n--set k=0.8\r\n--set 1:k=0.79\r\n",
+    );
+    eventually("the save", || {
+        (fs::read(scratch.path("a.quadfx")).unwrap() == wanted).then_some(())
+    });
+    // Both the file and the Lua that it names are watched.
+    scratch.write("a.quadfx", "tint.lua --texture over.png --post tint.lua");
+    shows_exactly(
+        &window,
+        &scratch.render("a.quadfx --set 0:k=0.901 --set 1:k=0.79"),
+    );
+    scratch.write(
+        "tint.lua",
+        "s = [[vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(t, s); }]]",
+    );
+    shows_exactly(&window, &scratch.open("over.png"));
+    window.quit();
+
+    let window = desktop.open("water-post --texture over.png --time 2 --no-text");
+    window.press("Tab Left s Left s");
+    let has_both = || {
+        fs::read_to_string(scratch.path("water-post.quadfx"))
+            .ok()
+            .filter(|text| text.contains("_MaxIter=6"))
+    };
+    eventually("the second save", has_both);
+    window.quit();
+    assert!(
+        scratch.render("water-post.quadfx")
+            == scratch.render("water-post --texture over.png --time 2 --set _MaxIter=6")
+    );
 }

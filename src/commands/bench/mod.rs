@@ -10,7 +10,7 @@ use clap::{Args, value_parser};
 
 use self::outputs::Outputs;
 use self::rig::Rig;
-use super::{Engine, GlOption, Outcome};
+use super::{Engine, Outcome};
 use crate::base::geometry::Size;
 use crate::bench::baseline::{self, Baseline};
 use crate::bench::measure::Run;
@@ -72,8 +72,6 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
-    #[command(flatten)]
-    gl: GlOption,
     #[command(flatten)]
     options: Options,
 }

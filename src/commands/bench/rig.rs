@@ -2,14 +2,16 @@
 
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Arguments;
+use crate::base::geometry::Size;
+use crate::base::statistics::Summary;
 use crate::bench::measure::{self, Run, Sample};
-use crate::bench::report::{self, Benchmark, Entry, Settings, Timing};
+use crate::bench::report::{self, Benchmark, Entry, PassTiming, Settings, Timing};
 use crate::bench::yardstick;
 use crate::love::{self, Game};
-use crate::pipeline::{Display, Effect, Pipeline, Screen};
+use crate::pipeline::{Display, Effect, Options, Pass, Pipeline, Screen};
 use crate::platform::{self, Window, WindowSettings};
 use crate::system::terminal;
 
@@ -21,7 +23,7 @@ pub struct Rig<'a> {
 
 impl Rig<'_> {
     pub fn set_up<'a>(arguments: &'a Arguments, effects: &[Effect]) -> Result<Rig<'a>> {
-        let screen = open_screen(arguments)?;
+        let screen = open_screen(arguments, effects)?;
         let mut pipelines = Pipeline::load_each(screen.renderer.device(), effects)?;
         let longest_round = measure::round_lengths(arguments.frames as usize)
             .max()
@@ -67,6 +69,7 @@ impl Rig<'_> {
         for length in lengths {
             for (pipeline, run) in pipelines.iter_mut().zip(&mut runs) {
                 let frames = measure::round_frames(pipeline, warmup, length);
+                screen.fit_offscreen_to(pipeline.frame(0.0).size)?;
                 let start = Instant::now();
                 run.ours
                     .rounds
@@ -101,15 +104,25 @@ impl Rig<'_> {
 
     fn summarise(&mut self, runs: &[Run], love: Option<love::About>) -> Result<Benchmark> {
         let Rig {
-            arguments, screen, ..
+            arguments,
+            screen,
+            pipelines,
         } = self;
         let refresh_rate = screen
             .window()
             .map(|window| window.refresh_rate())
             .transpose()?;
-        let entry = |run: &Run| {
+        let entry = |(run, pipeline): (&Run, &Pipeline)| {
             let timing = Timing::of(&run.ours).context("no frame was timed")?;
             let love = Timing::of(&run.love);
+            let pass_timing = |(number, pass): (usize, &Pass)| PassTiming {
+                target: pass.target.to_string(),
+                gpu: Summary::of(
+                    run.ours
+                        .samples()
+                        .filter_map(|sample| *sample.gpu_passes.get(number)?),
+                ),
+            };
             Ok(Entry {
                 target: run.target.clone(),
                 looks_locked_to_refresh: refresh_rate
@@ -117,6 +130,12 @@ impl Rig<'_> {
                 love_ratio: love
                     .as_ref()
                     .map(|love| love.frame.median_ms / timing.frame.median_ms),
+                passes: pipeline
+                    .passes
+                    .iter()
+                    .enumerate()
+                    .map(pass_timing)
+                    .collect(),
                 baseline: None,
                 empty_frame_ms: None,
                 love,
@@ -132,41 +151,69 @@ impl Rig<'_> {
                 warmup: arguments.warmup as usize,
                 time_step_seconds: measure::TIME_STEP,
                 window: screen.window().map(|window| window.size()),
-                options: arguments.options.describe(),
+                options: describe(&arguments.options),
             },
             love,
-            results: runs.iter().map(entry).collect::<Result<_>>()?,
+            results: runs
+                .iter()
+                .zip(pipelines.iter())
+                .map(entry)
+                .collect::<Result<_>>()?,
         })
     }
 }
 
-fn open_screen(
-    Arguments {
+/// The options that change a frame's work. The driver's own entry has the GL version.
+fn describe(options: &Options) -> Vec<String> {
+    let defaults = Options {
+        size: Some(Size::CANVAS),
+        time: Some(0.0),
+        ..Options::default()
+    };
+    Options {
+        gl: None,
+        ..options.clone()
+    }
+    .over(defaults)
+    .to_words()
+}
+
+fn open_screen(arguments: &Arguments, effects: &[Effect]) -> Result<Screen> {
+    let Arguments {
         window,
         headless,
         engine,
-        gl,
-        options,
         ..
-    }: &Arguments,
-) -> Result<Screen> {
-    if *headless || (window.is_none() && engine.is_none() && !platform::has_display()) {
-        return Screen::offscreen(
-            &platform::headless(gl.forced)?.device,
-            options.size,
-            !options.no_text,
+    } = *arguments;
+    let (first, gl_version) = (&effects[0], effects[0].options.gl_version());
+    if let Some(other) = effects
+        .iter()
+        .find(|effect| effect.options.gl_version() != gl_version)
+    {
+        bail!(
+            "{} and {} ask for different GL versions; time them apart, or give --gl",
+            first.name(),
+            other.name()
         );
     }
-    let size = window.unwrap_or(options.size);
+    let largest_canvas = effects
+        .iter()
+        .map(Effect::canvas_size)
+        .max_by_key(|size| size.pixels())
+        .unwrap_or(Size::CANVAS);
+    if headless || (window.is_none() && engine.is_none() && !platform::has_display()) {
+        return Screen::offscreen(&platform::headless(gl_version)?.device, largest_canvas);
+    }
+    let size = window.unwrap_or(largest_canvas);
     let (window, context) = Window::open(
-        gl.forced,
+        gl_version,
         WindowSettings {
             size,
             visible: true,
             interactive: false,
         },
     )?;
-    let mut screen = Screen::new(&context.device, Display::Window(window), !options.no_text)?;
+    let mut screen = Screen::new(&context.device, Display::Window(window))?;
     // A window that the desktop has yet to show costs less to draw to.
     measure::wait_until_shown(&mut screen)?;
     if let Some(given) = screen

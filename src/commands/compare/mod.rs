@@ -8,7 +8,7 @@ use clap::Args;
 use serde::Serialize;
 
 use self::sides::Sides;
-use super::{Engine, GlOption, Outcome, number_between};
+use super::{Engine, Outcome, number_between};
 use crate::base::geometry::{Region, Size};
 use crate::compare::cause::{self, Cause};
 use crate::compare::moment::Span;
@@ -68,8 +68,6 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
 
-    #[command(flatten)]
-    gl: GlOption,
     #[command(flatten)]
     options: Options,
 }

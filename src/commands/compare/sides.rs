@@ -17,7 +17,7 @@ use crate::compare::{Pair, error};
 use crate::love;
 use crate::painter::Renderer;
 use crate::picture::{self, Picture};
-use crate::pipeline::{Effect, Pass, Pipeline, Target};
+use crate::pipeline::{Effect, Options, Pass, Pipeline, Target};
 use crate::shader::problem::Refusal;
 use crate::system::terminal;
 
@@ -70,11 +70,22 @@ impl Sides {
                 b.display()
             );
         }
-        if !is_scene(a) && picture::is_image(a) {
+        // With options that draw something, an image is a target like any other.
+        let Options {
+            posts,
+            backgrounds,
+            size,
+            ..
+        } = &arguments.options;
+        let is_drawn = !posts.is_empty()
+            || !backgrounds.is_empty()
+            || size.is_some()
+            || arguments.engine.is_some();
+        if !is_scene(a) && picture::is_image(a) && !is_drawn {
             return two_images(a, arguments);
         }
         let effect = Effect::parse(arguments.a.clone(), &arguments.options)?;
-        let renderer = arguments.gl.headless()?;
+        let renderer = crate::commands::headless_renderer(effect.options.gl_version())?;
         match &arguments.b {
             Some(b) => against_capture(&renderer, &effect, b, arguments),
             None => against_love(&renderer, &effect, arguments.tolerance),

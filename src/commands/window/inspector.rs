@@ -3,9 +3,15 @@
 use std::collections::HashMap;
 
 use crate::pipeline::Pipeline;
-use crate::shader::setting::{Setting, format_value};
+use crate::platform::Modifiers;
+use crate::shader::setting::{Setting, Value, format_value};
 use crate::shader::types::Scalar;
 use crate::shader::uniforms::{Owner, Uniform, root};
+
+const HELP: [&str; 2] = [
+    "Arrows change; Shift x10; Ctrl finer",
+    "Backspace undoes; S saves",
+];
 
 #[derive(Default)]
 pub struct Inspector {
@@ -70,15 +76,19 @@ impl Inspector {
         let Some(last) = rows.len().checked_sub(1) else {
             return vec!["This shader has no uniforms of its own.".into()];
         };
-        let (selected, room) = (self.selected.min(last), height.saturating_sub(1).max(1));
-        let shown = rows
-            .iter()
-            .enumerate()
-            .skip((selected + 1).saturating_sub(room))
-            .take(room);
-        let lines = shown.map(|(index, row)| {
+        let mut lines = Vec::new();
+        let mut selected_line = 0;
+        for (index, row) in rows.iter().enumerate() {
+            let pass = &pipeline.passes[row.pass];
+            if pass.label.is_some() && (index == 0 || rows[index - 1].pass != row.pass) {
+                lines.push(format!("{}: {}", row.pass, pass.target));
+            }
+            let is_selected = index == self.selected.min(last);
+            if is_selected {
+                selected_line = lines.len();
+            }
             let (cursor, value) = (
-                if index == selected { '>' } else { ' ' },
+                if is_selected { '>' } else { ' ' },
                 format_value(row.value()),
             );
             let mark = if row.uniform.owner == Owner::User {
@@ -86,12 +96,14 @@ impl Inspector {
             } else {
                 ' '
             };
-            format!("{cursor} {:<22} {value:>12.12}{mark}", row.label())
-        });
-        ["Arrows change; Shift x10; Backspace undoes".into()]
+            lines.push(format!("{cursor} {:<22} {value:>12.12}{mark}", row.label()));
+        }
+        let room = height.saturating_sub(HELP.len()).max(1);
+        let shown = lines
             .into_iter()
-            .chain(lines)
-            .collect()
+            .skip((selected_line + 1).saturating_sub(room))
+            .take(room);
+        HELP.into_iter().map(String::from).chain(shown).collect()
     }
 }
 
@@ -120,20 +132,35 @@ impl Row<'_> {
         }
     }
 
-    /// The uniform with this component moved by `steps`. A float's step is its second digit.
-    pub fn nudged(&self, steps: f64) -> Setting {
-        let value = self.value();
+    /// The uniform with this component moved one step. A float's step is its second digit, and at
+    /// least 0.01. A fine step is its third digit, however small that is.
+    pub fn nudged(&self, direction: f64, modifiers: Modifiers) -> Setting {
+        let (value, steps) = (
+            self.value(),
+            if modifiers.shift {
+                10.0 * direction
+            } else {
+                direction
+            },
+        );
         let moved = match self.uniform.kind.scalar {
             Scalar::Bool => 1.0 - value,
             Scalar::Int | Scalar::Uint => value + steps,
             Scalar::Float => {
-                let step = 10f64.powf(value.abs().max(0.1).log10().floor() - 1.0);
-                ((value + steps * step) * 1e6).round() / 1e6
+                let (least, digit) = match modifiers.control {
+                    true if value != 0.0 => (1e-5, 2.0),
+                    true => (0.1, 2.0),
+                    false => (0.1, 1.0),
+                };
+                let step = 10f64.powf(value.abs().max(least).log10().floor() - digit);
+                // The driver keeps 32 bits, so 0.55 comes back from it as 0.55000001.
+                let grain = step / 1000.0;
+                ((value + steps * step) / grain).round() * grain
             }
         };
         let mut setting = self.uniform.setting();
         setting.values[self.component] =
-            moved.clamp(*self.uniform.range.start(), *self.uniform.range.end());
+            Value::Fixed(moved.clamp(*self.uniform.range.start(), *self.uniform.range.end()));
         setting
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::base::frame::FrameInputs;
 use crate::gl::Device;
 use crate::painter::Renderer;
-use crate::pipeline::{Effect, Pipeline, Target};
+use crate::pipeline::{Effect, ForPass, Pipeline, Target, quoted_option};
 use crate::shader::problem::Refusal;
 use crate::shader::setting::Setting;
 use crate::shader::uniforms::Applied;
@@ -39,7 +39,7 @@ impl Live {
         let (pipeline, error) = match Pipeline::load(device, &effect) {
             Ok(pipeline) => (pipeline, None),
             Err(error) if error.is::<Refusal>() => {
-                (Pipeline::blank(device, effect.options.size)?, Some(error))
+                (Pipeline::blank(device, effect.canvas_size())?, Some(error))
             }
             Err(error) => return Err(error),
         };
@@ -78,7 +78,7 @@ impl Live {
         }
     }
 
-    fn show_error(&mut self, error: &anyhow::Error) {
+    pub fn show_error(&mut self, error: &anyhow::Error) {
         terminal::note(&format!("error: {error:#}"));
         self.error = Some(format!("{error:#}"));
     }
@@ -104,7 +104,15 @@ impl Live {
     /// If this fails, the old pipeline stays and the error is shown over it.
     fn reload(&mut self) {
         self.stamps = stamp_files(&self.effect);
-        match Pipeline::reload(&self.device, &self.effect, Some(&self.pipeline)) {
+        let load = self.effect.reread().and_then(|effect| {
+            // A `.quadfx` file may name other files now.
+            if effect.files() != self.effect.files() {
+                self.stamps = stamp_files(&effect);
+            }
+            self.effect = effect;
+            Pipeline::reload(&self.device, &self.effect, Some(&self.pipeline))
+        });
+        match load {
             Ok(pipeline) => self.adopt(pipeline),
             Err(error) => self.show_error(&error),
         }
@@ -163,14 +171,37 @@ impl Live {
             .or_default()
     }
 
+    /// The changes to the passes on show.
+    pub fn changes_on_show(&self) -> Vec<ForPass<Setting>> {
+        let mut settings = Vec::new();
+        for (number, pass) in self.pipeline.passes.iter().enumerate() {
+            let changes = self
+                .changes
+                .get(&(number, pass.target.to_string()))
+                .into_iter()
+                .flat_map(BTreeMap::values);
+            settings.extend(changes.map(|setting| ForPass {
+                pass: pass.label,
+                value: setting.clone(),
+            }));
+        }
+        settings
+    }
+
     /// Prints the changes as options, ready to paste.
     pub fn print_changes(&self) -> Result<()> {
-        for ((_, target), settings) in &self.changes {
-            if !settings.is_empty() {
-                let options: Vec<String> = settings.values().map(Setting::option).collect();
-                terminal::note(&format!("changed in {target}:"));
-                terminal::result(&options.join(" "))?;
-            }
+        for ((number, target), settings) in self
+            .changes
+            .iter()
+            .filter(|(_, settings)| !settings.is_empty())
+        {
+            let pass = (*number > 0 || self.pipeline.passes.len() > 1).then_some(*number);
+            let options: Vec<String> = settings
+                .values()
+                .map(|value| quoted_option("--set", &ForPass { pass, value }))
+                .collect();
+            terminal::note(&format!("changed in {target}:"));
+            terminal::result(&options.join(" "))?;
         }
         Ok(())
     }

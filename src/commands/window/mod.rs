@@ -1,6 +1,7 @@
 //! The window: waits for input, for a saved file or for the next frame, whichever comes first.
 
 mod clock;
+mod files;
 mod inspector;
 mod live;
 mod pacer;
@@ -15,10 +16,9 @@ use clap::Args;
 
 use self::pacer::{Pacer, Ticker};
 use self::player::Player;
-use super::GlOption;
-use crate::base::geometry::{Letterbox, Size};
+use crate::base::geometry::Letterbox;
+use crate::pipeline::Options;
 use crate::pipeline::{Display, Screen};
-use crate::pipeline::{Effect, Options};
 use crate::platform::{Event, Key, NamedKey, Window, WindowSettings};
 
 /// How often files are checked for a save.
@@ -28,32 +28,29 @@ const SURVEY_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A scene's name (see `quadfx list`) or a shader file
-    #[arg(default_value = "planet")]
-    target: OsString,
-    #[command(flatten)]
-    gl: GlOption,
+    /// A scene's name (see `quadfx list`), a shader, a Lua file, an image or a .quadfx file. After
+    /// it, images are its textures, and shaders run over it [default: planet]
+    #[arg(value_name = "TARGET")]
+    files: Vec<OsString>,
     #[command(flatten)]
     options: Options,
 }
 
-pub fn run(
-    Arguments {
-        target,
-        gl,
-        options,
-    }: Arguments,
-) -> Result<()> {
-    let effect = Effect::parse(target, &options)?;
-    let (window, context) = Window::open(
-        gl.forced,
-        WindowSettings {
-            size: Size::CANVAS,
-            visible: true,
-            interactive: true,
-        },
-    )?;
-    let mut screen = Screen::new(&context.device, Display::Window(window), !options.no_text)?;
+impl Arguments {
+    pub fn names(&self, file: &str) -> bool {
+        self.files.iter().any(|given| given == file)
+    }
+}
+
+pub fn run(Arguments { files, options }: Arguments) -> Result<()> {
+    let effect = files::effect_of(files, &options)?;
+    let settings = WindowSettings {
+        size: effect.canvas_size(),
+        visible: true,
+        interactive: true,
+    };
+    let (window, context) = Window::open(effect.options.gl_version(), settings)?;
+    let mut screen = Screen::new(&context.device, Display::Window(window))?;
     let mut player = Player::new(&context.device, effect)?;
     let result = play(&mut screen, &mut player);
     // Whatever ended the run, the user's tuning is not lost.
@@ -84,6 +81,12 @@ fn play(screen: &mut Screen, player: &mut Player) -> Result<()> {
             }
             handle(event, window, player, &mut pacer)?;
         }
+        // Files that are dropped together arrive one by one.
+        let dropped = events.iter().filter_map(|event| match event {
+            Event::Dropped(path) => Some(path.into()),
+            _ => None,
+        });
+        player.take_dropped(dropped.collect());
         if events.contains(&Event::Redraw) && window.size().pixels() > 0 {
             pacer.begin_frame();
             player.draw(screen)?;
@@ -100,14 +103,18 @@ fn handle(event: &Event, window: &Window, player: &mut Player, pacer: &mut Pacer
             repeat: false,
             ..
         } => window.toggle_fullscreen()?,
-        Event::Key { key, shift, repeat } => player.press(key, shift, repeat),
+        Event::Key {
+            key,
+            modifiers,
+            repeat,
+        } => player.press(key, modifiers, repeat),
         Event::Pointer(point) if window.size().pixels() > 0 => {
             player.point_at(Letterbox::new(player.frame().size, window.size()).to_canvas(point));
         }
         Event::Button { is_down } => player.set_button(is_down),
         Event::Occluded(is_occluded) => pacer.is_occluded = is_occluded,
         Event::Redraw => pacer.is_requested = false,
-        Event::Close | Event::Resized(_) | Event::Pointer(_) => {}
+        Event::Close | Event::Dropped(_) | Event::Resized(_) | Event::Pointer(_) => {}
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ F11    fullscreen    F12  save the canvas
 Space  pause         .    step a frame
 R      restart       F3   frame-time graph
 Tab    uniforms      F1   these keys
-0      back to the first target";
+S      save values   0    back to the first target";
 pub const ERROR: Color = Color::rgb(255, 150, 140);
 pub const GRAPH_FRAMES: usize = 200;
 

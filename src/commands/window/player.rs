@@ -1,12 +1,14 @@
 //! What the window shows, and what the keys do to it.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::clock::{Clock, folded};
+use super::files;
 use super::inspector::{Inspector, Row};
 use super::live::Live;
 use super::panels::{self, Panels};
@@ -15,8 +17,8 @@ use crate::base::frame::{Drag, FRAME_RATE, FrameInputs};
 use crate::base::geometry::Point;
 use crate::gl::Device;
 use crate::picture;
-use crate::pipeline::{Effect, Screen, Target};
-use crate::platform::{Key, NamedKey};
+use crate::pipeline::{Effect, Screen, effect_file};
+use crate::platform::{Key, Modifiers, NamedKey};
 use crate::scenes;
 use crate::system::terminal;
 
@@ -35,6 +37,8 @@ pub struct Player {
     /// A message, and since when it has been shown.
     notice: Option<(String, Instant)>,
     inspector: Option<Inspector>,
+    /// The `.quadfx` files that we have made, by the name of their target.
+    saved_files: HashMap<String, PathBuf>,
     shows_keys: bool,
     shows_graph: bool,
     /// Milliseconds from each of the last frames to the next.
@@ -52,6 +56,7 @@ impl Player {
             drag: None,
             notice: None,
             inspector: None,
+            saved_files: HashMap::new(),
             shows_keys: false,
             shows_graph: false,
             frame_times: VecDeque::new(),
@@ -65,7 +70,7 @@ impl Player {
         } else {
             " (paused)"
         };
-        format!("{} - quadfx{state}", self.live.effect.target)
+        format!("{} - quadfx{state}", self.live.effect.name())
     }
 
     pub fn frame(&self) -> FrameInputs {
@@ -172,16 +177,15 @@ impl Player {
         self.last_frame = self.clock.is_running().then(Instant::now);
     }
 
-    pub fn press(&mut self, key: Key, shift: bool, repeat: bool) {
-        let steps = if shift { 10.0 } else { 1.0 };
+    pub fn press(&mut self, key: Key, modifiers: Modifiers, repeat: bool) {
         match key {
             Key::Character('.') => self
                 .clock
                 .step(1.0 / self.live.pipeline.step_rate().unwrap_or(FRAME_RATE)),
             Key::Named(NamedKey::ArrowUp) => self.select(-1),
             Key::Named(NamedKey::ArrowDown) => self.select(1),
-            Key::Named(NamedKey::ArrowLeft) => self.nudge(-steps),
-            Key::Named(NamedKey::ArrowRight) => self.nudge(steps),
+            Key::Named(NamedKey::ArrowLeft) => self.nudge(-1.0, modifiers),
+            Key::Named(NamedKey::ArrowRight) => self.nudge(1.0, modifiers),
             // The keys below act once, however long they are held.
             _ if repeat => {}
             Key::Named(NamedKey::Backspace) => self.undo(),
@@ -192,6 +196,10 @@ impl Player {
             Key::Named(NamedKey::F1) => self.shows_keys = !self.shows_keys,
             Key::Named(NamedKey::F3) => self.shows_graph = !self.shows_graph,
             Key::Named(NamedKey::F12) => self.announce(self.save_canvas()),
+            Key::Character('s') => {
+                let saved = self.save_values();
+                self.announce(saved);
+            }
             Key::Character('r') => self.clock.restart(),
             Key::Character('0') => self.live.show(self.first_effect.clone()),
             Key::Character(digit @ '1'..='9') => self.pick_scene(digit as usize - '1' as usize),
@@ -201,11 +209,20 @@ impl Player {
 
     fn pick_scene(&mut self, index: usize) {
         if let Some(scene) = scenes::ALL.get(index) {
-            self.live.show(Effect {
-                target: Target::Scene(scene),
-                is_stand_in: scene.name != self.first_effect.target.to_string(),
-                ..self.first_effect.clone()
-            });
+            self.live.show(self.first_effect.clone().with_scene(scene));
+        }
+    }
+
+    pub fn take_dropped(&mut self, dropped: Vec<OsString>) {
+        if dropped.is_empty() {
+            return;
+        }
+        match files::after_drop(&self.live.effect, dropped) {
+            Ok(effect) => {
+                self.first_effect = effect.clone();
+                self.live.show(effect);
+            }
+            Err(error) => self.announce(Err(error)),
         }
     }
 
@@ -219,9 +236,9 @@ impl Player {
         self.inspector.as_ref()?.row(&self.live.pipeline)
     }
 
-    fn nudge(&mut self, steps: f64) {
+    fn nudge(&mut self, direction: f64, modifiers: Modifiers) {
         if let Some(row) = self.selected_row() {
-            let (pass, setting) = (row.pass, row.nudged(steps));
+            let (pass, setting) = (row.pass, row.nudged(direction, modifiers));
             self.live.change(pass, setting);
         }
     }
@@ -243,18 +260,68 @@ impl Player {
         self.notice = Some((notice, Instant::now()));
     }
 
+    /// The first path in the current folder that is free, of those that `name` makes from the
+    /// effect's name and a count.
+    fn free_path(&self, name: impl Fn(&str, u32) -> String) -> Result<PathBuf> {
+        let effect = self.live.effect.name();
+        let stem = Path::new(&effect)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let mut paths = (1..=u32::MAX).map(|count| PathBuf::from(name(&stem, count)));
+        paths
+            .find(|path| path.symlink_metadata().is_err())
+            .context("every name is taken")
+    }
+
     fn save_canvas(&self) -> Result<PathBuf> {
-        let target = self.live.effect.target.to_string();
-        let stem = Path::new(&target).file_stem().unwrap_or_default().display();
-        let mut names =
-            (1..=u32::MAX).map(|number| PathBuf::from(format!("quadfx-{stem}-{number:03}.png")));
-        let path = names
-            .find(|path| !path.exists())
-            .context("every name is taken")?;
+        let path = self.free_path(|stem, count| format!("quadfx-{stem}-{count:03}.png"))?;
         picture::save_png(
             &self.live.pipeline.canvas().read()?,
             picture::png_output(&path, &[])?,
         )?;
+        Ok(path)
+    }
+
+    /// Saves into the `.quadfx` file that is playing. Without one, or if the command line has added
+    /// passes to it, the first save makes a new file.
+    fn save_values(&mut self) -> Result<PathBuf> {
+        let effect = &self.live.effect;
+        let name = effect.name();
+        let mut options = if effect.has_stand_in() {
+            effect.options.clone()
+        } else {
+            effect.given.clone()
+        };
+        if effect.has_stand_in() {
+            (
+                options.settings,
+                options.textures,
+                options.defines,
+                options.page,
+            ) = Default::default();
+        }
+        let mut settings = self.live.changes_on_show();
+        let path = match self.saved_files.get(&name) {
+            Some(path) if path.exists() => path.clone(),
+            _ if effect_file::is_one(Path::new(&name)) && options.posts.is_empty() => {
+                settings.splice(..0, options.settings);
+                PathBuf::from(&name)
+            }
+            _ => {
+                let path = self.free_path(|stem, count| {
+                    if count == 1 {
+                        format!("{stem}.quadfx")
+                    } else {
+                        format!("{stem}-{count}.quadfx")
+                    }
+                })?;
+                effect_file::create(&path, &name, &options)?;
+                self.saved_files.insert(name, path.clone());
+                path
+            }
+        };
+        effect_file::update(&path, &settings)?;
         Ok(path)
     }
 }

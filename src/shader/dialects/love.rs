@@ -138,6 +138,11 @@ fn entry(part: &Part) -> Option<Entry> {
         .map(|(.., entry)| entry)
 }
 
+/// Whether LÖVE would find a vertex stage in a text, and whether a pixel stage.
+pub fn stages(part: &Part) -> [bool; 2] {
+    [has_head(part, "vec4", "position"), entry(part).is_some()]
+}
+
 fn arrange(partner: Option<Part>, main: Part) -> Result<Stages> {
     let parts = || [&main].into_iter().chain(&partner);
     let vertex = parts()

@@ -7,6 +7,7 @@ mod sandbox;
 mod shadertoy;
 mod unity;
 
+pub(super) use love::stages as love_stages;
 pub use love::text_for_love;
 
 use anyhow::{Result, bail};
@@ -197,7 +198,7 @@ fn foreign_language(outline: &Outline) -> Option<&'static str> {
     } else if outline.at(0) == "shader_type" {
         Some("Godot's shading language")
     } else if has(&["newShader"]) && has(&["love"]) {
-        Some("Lua")
+        Some("Lua without a .lua name")
     } else if has(&["float4", "half4", "fixed4"]) && !has(&["vec4"]) {
         Some("HLSL")
     } else {

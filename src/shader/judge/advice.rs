@@ -11,10 +11,6 @@ const WRITE_FLOATS: &str =
 
 const GENERAL: &[Advice] = &[
     (
-        &["'#include'", "#include"],
-        "GLSL has no #include; paste the file's text in, as your game does",
-    ),
-    (
         &[
             "cannot use uniform initializer",
             "'initializer' : not supported",

@@ -14,9 +14,10 @@ use std::thread;
 
 pub(super) use browser::angle_body;
 
+use super::outline::{Directive, Outline};
 use super::problem::{Problem, Refusal};
 use super::translation::Code;
-use super::{Define, Glsl, Source, translate};
+use super::{Define, Glsl, Part, Source, translate};
 
 /// glslang recurses once for each operator in an expression, and a thread's usual stack is small.
 const STACK_BYTES: usize = 32 << 20;
@@ -137,6 +138,10 @@ fn verdict(problems: Vec<Problem>, source: &Source, platform: Platform) -> Resul
     if problems.is_empty() {
         return Ok(());
     }
+    let problems = match source.parts().find_map(include) {
+        Some(include) => vec![include],
+        None => problems,
+    };
     let (engine, file, platform) = (source.dialect.title, source.file(), platform.title());
     Err(Refusal {
         heading: format!("{engine} would refuse {file} on {platform}"),
@@ -145,4 +150,19 @@ fn verdict(problems: Vec<Problem>, source: &Source, platform: Platform) -> Resul
             .map(|problem| advice::add_fix(problem, source.dialect))
             .collect(),
     })
+}
+
+/// Some projects paste files together before the engine sees them. The shader is then not whole,
+/// and that explains whatever else is wrong with it.
+fn include(part: &Part) -> Option<Problem> {
+    let outline = Outline::of(&part.cleaned);
+    let is_include = |directive: &&Directive| {
+        directive.name == "include" || (directive.name, directive.subject) == ("pragma", "include")
+    };
+    let line = outline.tokens[outline.directives.iter().find(is_include)?.tokens.start].line;
+    let message = "GLSL has no include: your program completes this shader at run time, and quadfx does not run it";
+    Some(
+        Problem::at(part, line, message)
+            .with_fix("paste the included text in, or save the finished shader to a file"),
+    )
 }
