@@ -224,7 +224,7 @@ fn landscape(u: f64, v: f64, light: &Light) -> (Rgb, f64) {
 /// A pool's tiled floor, whose straight lines show how the water bends them. It is dark, because
 /// the water effect adds its own light.
 fn pool(u: f64, v: f64) -> (Rgb, f64) {
-    let (x, y) = (u * 20.0, v * 15.0);
+    let (x, y) = (u * 20.0 + 0.5, v * 15.0 + 0.5);
     let is_lane = (y.floor() as i64) % 5 == 2 && x > 3.0;
     let tile = if is_lane {
         [0.0, 14.0, 52.0]

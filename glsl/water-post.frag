@@ -14,6 +14,11 @@ uniform float _DirectionX = 1.5;
 uniform float _DirectionY = 0.0;
 uniform vec4 _Color = vec4(0.0, 0.4, 0.55, 1.0);
 
+// A GPU without loops must know the bound beforehand.
+#ifdef MAX_ITER
+#define _MaxIter MAX_ITER
+#endif
+
 vec4 frag (v2f_img i)
 {
 	float time = _Time.x * 30.0;
@@ -29,7 +34,7 @@ vec4 frag (v2f_img i)
 	float xflow = _DirectionX;
 	float yflow = _DirectionY;
 
-#ifdef GL_ES
+#if defined(GL_ES) && !defined(MAX_ITER)
 	// GLSL ES 1.00 wants a constant bound.
 	for (int n = 0; n < 256; n++)
 	{

@@ -28,7 +28,7 @@ pub use bench::measure::{Sample, Series};
 pub use bench::report::{Benchmark, Figure, Timing, Trend};
 pub use compare::reference::{Verdict, cases as reference_cases};
 pub use compare::{Difference, Pair};
-pub use gl::{Framebuffer, Sampling};
+pub use gl::{Diagnostics, Framebuffer, Sampling};
 pub use love::Game;
 pub use picture::{Picture, load as load_picture};
 pub use pipeline::{Display, Effect, Options, Pipeline, Screen, Target};

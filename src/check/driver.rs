@@ -217,7 +217,14 @@ fn try_out(
     pipeline.draw(renderer, &pipeline.frame(0.0))?;
     renderer.device().finish();
     renderer.device().check()?;
-    Ok(Answer::default())
+    let instructions = pipeline.passes[0]
+        .diagnostics
+        .as_ref()
+        .and_then(|said| said.instructions);
+    Ok(Answer {
+        instructions,
+        ..Answer::default()
+    })
 }
 
 fn send(message: &impl Serialize) -> Result<()> {

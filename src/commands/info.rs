@@ -60,6 +60,7 @@ fn describe(
         ("GLSL", capabilities.glsl.version().into()),
         ("largest texture", format!("{0}x{0}", capabilities.max_side)),
         ("texture units", capabilities.texture_units.to_string()),
+        ("draws pixels", yes(device.draws())),
         ("timer queries", yes(capabilities.timer_queries)),
         ("vertex arrays", yes(capabilities.vertex_arrays)),
         ("BGRA textures", yes(capabilities.bgra)),

@@ -20,7 +20,7 @@ use crate::gl::{GlChoice, GlVersion};
 use crate::painter::Renderer;
 use crate::platform;
 use crate::shader::setting::parse_finite;
-use crate::system::{interrupt, memory, terminal};
+use crate::system::{console, interrupt, memory, terminal};
 
 /// Runs the program's command line.
 pub fn main() -> ExitCode {
@@ -29,7 +29,17 @@ pub fn main() -> ExitCode {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Worse) => ExitCode::from(1),
         Err(error) => {
-            terminal::note(&format!("error: {error:#}"));
+            match error.downcast_ref::<clap::Error>() {
+                Some(usage) => drop(usage.print()),
+                None => terminal::note(&format!("error: {error:#}")),
+            }
+            // Files that are dropped on the program arrive without a command.
+            if std::env::args_os()
+                .nth(1)
+                .is_none_or(|first| Path::new(&first).exists())
+            {
+                console::keep_open();
+            }
             ExitCode::from(2)
         }
     }
@@ -91,7 +101,8 @@ impl Outcome {
 impl CommandLine {
     /// Like clap's `parse`, but it sees when the command is misplaced, mistyped or left out.
     fn read() -> Result<CommandLine> {
-        let parsed = match CommandLine::try_parse() {
+        // Windows leaves it to the program to expand `*.glsl`.
+        let parsed = match CommandLine::try_parse_from(wild::args_os()) {
             Err(help) if !help.use_stderr() => help.exit(),
             parsed => parsed,
         };
@@ -128,7 +139,7 @@ impl CommandLine {
             }
             _ => {}
         }
-        Ok(parsed.unwrap_or_else(|error| error.exit()))
+        Ok(parsed?)
     }
 
     fn run(self) -> Result<Outcome> {

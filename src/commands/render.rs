@@ -51,6 +51,14 @@ pub fn run(
     pipeline.print_report();
     let destination = Destination::open(&output, frames as usize, effect.files())?;
 
+    if !renderer.device().draws() {
+        pipeline.draw(&renderer, &pipeline.frame(0.0))?;
+        terminal::note(&format!(
+            "{} compiles and fits. This driver draws nothing, so no file is written.",
+            effect.name()
+        ));
+        return Ok(());
+    }
     let size = pipeline.frame(0.0).size;
     let progress = (frames > 1).then(|| terminal::progress("rendering", frames as usize));
     let pictures = (0..frames).map(|index| {

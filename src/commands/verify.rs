@@ -49,6 +49,7 @@ pub fn run(Arguments { json, gl }: Arguments) -> Result<Outcome> {
         .wrap_iter(cases.iter())
         .map(|case| check(&renderer, case))
         .collect::<Result<_>>()?;
+    renderer.device().ensure_draws()?;
     let verdict = cases
         .iter()
         .map(|row| row.verdict)

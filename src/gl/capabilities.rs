@@ -120,6 +120,7 @@ pub struct Capabilities {
     /// Textures can be stored in the byte order of most windows.
     pub bgra: bool,
     pub framebuffer_blit: bool,
+    pub(super) has_only_ext_framebuffers: bool,
     /// Textures repeat even if their sides are not powers of two.
     pub any_size_repeats: bool,
     /// The longest side of a texture or a canvas.
@@ -151,12 +152,12 @@ impl Capabilities {
         let number = |name| unsafe { gl.get_parameter_i32(name) }.max(0) as u32;
         let has = |extension: &str| gl.supported_extensions().contains(extension);
 
-        let (version, own_version) = (
+        let (version, given_version) = (
             text(glow::VERSION),
             (gl.version().major, gl.version().minor),
         );
         let (major, minor) = gl_version.version();
-        let is_enough = own_version >= (major.into(), minor.into())
+        let is_enough = given_version >= (major.into(), minor.into())
             && gl.version().is_embedded == gl_version.is_es();
         ensure!(is_enough, "the driver gave {version}");
         let language = text(glow::SHADING_LANGUAGE_VERSION);
@@ -166,15 +167,17 @@ impl Capabilities {
                 .and_then(|number| number.trim().parse().ok())
                 >= Some(least)
         };
+        let has_framebuffers =
+            gl_version.is_es() || given_version >= (3, 0) || has("GL_ARB_framebuffer_object");
         let glsl = match gl_version {
             GlVersion::Gl33 => has_language(3.3).then_some(Glsl::V330),
             GlVersion::Gl31 => has_language(1.4).then_some(Glsl::V140),
             GlVersion::Gl21 => {
                 ensure!(
-                    own_version >= (3, 0) || has("GL_ARB_framebuffer_object"),
-                    "no GL_ARB_framebuffer_object"
+                    has_framebuffers || has("GL_EXT_framebuffer_object"),
+                    "no GL_ARB_framebuffer_object or GL_EXT_framebuffer_object"
                 );
-                let profile = if own_version >= (3, 2) {
+                let profile = if given_version >= (3, 2) {
                     number(glow::CONTEXT_PROFILE_MASK)
                 } else {
                     0
@@ -225,7 +228,8 @@ impl Capabilities {
                 .into_iter()
                 .any(has),
             bgra: desktop,
-            framebuffer_blit: desktop,
+            framebuffer_blit: desktop && has_framebuffers,
+            has_only_ext_framebuffers: !has_framebuffers,
             any_size_repeats: desktop || has("GL_OES_texture_npot"),
             max_side: number(glow::MAX_TEXTURE_SIZE).min(viewport[0].min(viewport[1]) as u32),
             texture_units: number(glow::MAX_TEXTURE_IMAGE_UNITS) as usize,

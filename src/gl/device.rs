@@ -1,14 +1,15 @@
 //! A current context, and the state that belongs to no object.
 
 use std::any::Any;
-use std::cell::RefCell;
-use std::ffi::{CStr, c_void};
+use std::cell::{OnceCell, RefCell};
+use std::ffi::{CStr, CString, c_void};
 use std::rc::{Rc, Weak};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glow::HasContext;
 
-use super::{Capabilities, Framebuffer, GlVersion};
+use super::diagnostics::{self, Messages};
+use super::{Capabilities, Framebuffer, GlVersion, Sampling};
 use crate::base::color::Color;
 use crate::base::geometry::{Rect, Region, Size, YAxis};
 
@@ -22,6 +23,8 @@ struct Shared {
     gl: glow::Context,
     capabilities: Capabilities,
     reset_status: Option<ResetStatus>,
+    debug_messages: Option<Messages>,
+    draws: OnceCell<bool>,
     _context: Rc<dyn Any>,
 }
 
@@ -43,11 +46,17 @@ impl Device {
         gl_version: GlVersion,
     ) -> Result<Device> {
         // SAFETY: the caller has made the context current.
-        let (gl, capabilities) = unsafe {
-            let gl = glow::Context::from_loader_function_cstr(&load);
+        let (gl, capabilities, debug_messages) = unsafe {
+            let mut gl = glow::Context::from_loader_function_cstr(&load);
             let capabilities = Capabilities::of(&gl, gl_version)?;
+            if capabilities.has_only_ext_framebuffers {
+                gl = glow::Context::from_loader_function_cstr(|name| {
+                    load(&with_ext_framebuffers(name))
+                });
+            }
             gl.disable(glow::DITHER);
-            (gl, capabilities)
+            let debug_messages = diagnostics::collect_messages(&mut gl);
+            (gl, capabilities, debug_messages)
         };
         let (extension, function) = match gl_version.is_es() {
             true => ("GL_EXT_robustness", c"glGetGraphicsResetStatusEXT"),
@@ -65,6 +74,8 @@ impl Device {
             gl,
             capabilities,
             reset_status,
+            debug_messages,
+            draws: OnceCell::new(),
             _context: context,
         });
         CURRENT.set(Rc::downgrade(&shared));
@@ -77,6 +88,35 @@ impl Device {
 
     pub fn capabilities(&self) -> &Capabilities {
         &self.0.capabilities
+    }
+
+    pub(super) fn debug_messages(&self) -> Option<&Messages> {
+        self.0.debug_messages.as_ref()
+    }
+
+    /// Whether drawing changes any pixel. Under a shim, which stands in for a GPU, a real driver
+    /// compiles shaders and that is all. Asking may change which framebuffer is drawn to.
+    pub fn draws(&self) -> bool {
+        *self.0.draws.get_or_init(|| {
+            let color = Color::rgb(51, 102, 153);
+            let cleared = Framebuffer::new(self, Size::new(1, 1), YAxis::Down, Sampling::NEAREST)
+                .and_then(|framebuffer| {
+                    self.clear(color);
+                    framebuffer.read()
+                });
+            // A failure says nothing here, and comes again where it has a cause to name.
+            cleared.map_or(true, |picture| picture[(0, 0)][1].abs_diff(color.0[1]) < 16)
+        })
+    }
+
+    /// Fails if there are no pixels or times to be had.
+    pub fn ensure_draws(&self) -> Result<()> {
+        ensure!(
+            self.draws(),
+            "this driver compiles shaders and draws nothing, as it does under a shim, so its pixels \
+             and times mean nothing; `quadfx check` tells what it compiles"
+        );
+        Ok(())
     }
 
     /// Fails if the context is lost, or any call since the last check went wrong.
@@ -205,4 +245,14 @@ impl Device {
             .filter(|&exists| exists)
             .count()
     }
+}
+
+/// `EXT_framebuffer_object` has the same functions and numbers, under other names.
+fn with_ext_framebuffers(name: &CStr) -> CString {
+    let text = name.to_string_lossy();
+    let is_its = text.contains("Framebuffer") || text == "glGenerateMipmap";
+    CString::new(format!("{text}EXT"))
+        .ok()
+        .filter(|_| is_its)
+        .unwrap_or(name.into())
 }

@@ -8,6 +8,7 @@
 mod blend;
 mod capabilities;
 mod device;
+mod diagnostics;
 mod framebuffer;
 mod program;
 mod quads;
@@ -17,6 +18,7 @@ mod timer;
 pub use blend::Blend;
 pub use capabilities::{Capabilities, Driver, GlChoice, GlVersion};
 pub use device::Device;
+pub use diagnostics::Diagnostics;
 pub use framebuffer::Framebuffer;
 pub use program::{LinkFailure, Program};
 pub use quads::{QuadBuffer, Vertex};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use glow::HasContext;
 
-use super::Device;
+use super::{Device, Diagnostics};
 use crate::shader::types::{Scalar, ValueType};
 use crate::shader::uniforms::Uniform;
 use crate::shader::{Stage, Translation, restore_names};
@@ -53,10 +53,23 @@ pub struct Program {
     samplers: Vec<(glow::UniformLocation, String)>,
     /// Whether it reads a sampler that is not for a plain 2D image.
     pub has_odd_sampler: bool,
+    /// What the driver said while linking. It may say more at the first draw.
+    pub diagnostics: Diagnostics,
 }
 
 impl Program {
     pub fn link(device: &Device, translation: &Translation) -> Result<Program, LinkFailure> {
+        let (program, diagnostics) =
+            device.listen(|| Program::compile_and_link(device, translation));
+        let mut program = program?;
+        program.diagnostics = diagnostics;
+        Ok(program)
+    }
+
+    fn compile_and_link(
+        device: &Device,
+        translation: &Translation,
+    ) -> Result<Program, LinkFailure> {
         let gl = device.gl();
         let failure = |stage, log| LinkFailure { stage, log };
         // SAFETY: the context is current. Names are GLSL identifiers, so they hold no NUL.
@@ -69,6 +82,7 @@ impl Program {
                 initial_uniforms: Vec::new(),
                 samplers: Vec::new(),
                 has_odd_sampler: false,
+                diagnostics: Diagnostics::default(),
             };
             for (stage, kind, code) in [
                 (

@@ -1,9 +1,9 @@
 //! Finds LÖVE, and runs it on a game folder.
 
-use std::ffi::OsString;
+use std::env;
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,12 @@ use anyhow::{Result, anyhow, bail};
 use crate::gl::GlVersion;
 use crate::platform;
 use crate::system::cleanup::Running;
+
+const WHERE_FROM: &str = if cfg!(any(windows, target_os = "macos")) {
+    "from love2d.org"
+} else {
+    "Debian and Ubuntu: love"
+};
 
 /// Returns the game's result, and the line in which LÖVE tells of itself.
 pub fn run(folder: &Path, gl_version: GlVersion, limit: Duration) -> Result<(Vec<u8>, String)> {
@@ -63,18 +69,46 @@ fn start(folder: &Path, gl_version: GlVersion) -> Result<Child> {
             _ => format!("did not start ({error})"),
         };
         anyhow!(
-            "LÖVE (`{}`) {problem}. Install LÖVE 11 (Debian and Ubuntu: love), or set QUADFX_LOVE to its path",
+            "LÖVE (`{}`) {problem}. Install LÖVE 11 ({WHERE_FROM}), or set QUADFX_LOVE to its path",
             program.display()
         )
     })
 }
 
-fn program() -> OsString {
-    match std::env::var_os("QUADFX_LOVE") {
+/// What `QUADFX_LOVE` names, or the `love` on the PATH, or the one where its installers put it.
+fn program() -> PathBuf {
+    if let Some(named) = env::var_os("QUADFX_LOVE").map(PathBuf::from) {
         // The game runs in its own folder, where a relative path would mean something else.
-        Some(path) => fs::canonicalize(&path).map_or(path, Into::into),
-        None => "love".into(),
+        let path = std::path::absolute(&named)
+            .ok()
+            .filter(|path| path.exists())
+            .unwrap_or(named);
+        return program_in(&path).unwrap_or(path);
     }
+    let in_variable = |name, folder| Some(Path::new(&env::var_os(name)?).join(folder));
+    let installed = [
+        in_variable("ProgramFiles", "LOVE"),
+        in_variable("ProgramFiles(x86)", "LOVE"),
+        Some("/Applications/love.app".into()),
+        in_variable("HOME", "Applications/love.app"),
+    ];
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    let mut folders = env::split_paths(&search_path).chain(installed.into_iter().flatten());
+    folders
+        .find_map(|folder| program_in(&std::path::absolute(folder).ok()?))
+        .unwrap_or("love".into())
+}
+
+/// The program in LÖVE's folder, or in its macOS bundle.
+fn program_in(folder: &Path) -> Option<PathBuf> {
+    let names = [
+        format!("love{}", env::consts::EXE_SUFFIX),
+        "Contents/MacOS/love".into(),
+    ];
+    names
+        .into_iter()
+        .map(|name| folder.join(name))
+        .find(|path| path.is_file())
 }
 
 fn wait(love: Running, limit: Duration) -> Result<ExitStatus> {

@@ -18,6 +18,13 @@ const SHORTEST_GIF_DELAY: f64 = 2.0;
 /// How many pixels the palette search skips for each one that it looks at.
 const GIF_SAMPLING: i32 = 20;
 
+/// There `%0` is the script's own name, so a pattern never reaches us as it was written.
+const IN_A_BATCH_FILE: &str = if cfg!(windows) {
+    ". In a .bat file, double the percent sign: f%%04d.png"
+} else {
+    ""
+};
+
 pub enum Destination {
     Still(Output),
     Gif(Output),
@@ -35,11 +42,12 @@ impl Destination {
             has_extension(path, "png"),
             "cannot write {name}: give a name that ends in .png or .gif"
         );
+
         match Numbering::parse(path, frames) {
             Some(numbering) => Ok(Destination::Sequence(numbering, inputs)),
             None if frames == 1 => Output::create(path, &inputs).map(Destination::Still),
             None => bail!(
-                "{name} cannot hold {frames} frames: name a .gif, or number the files as in f%04d.png"
+                "{name} cannot hold {frames} frames: name a .gif, or number the files as in f%04d.png{IN_A_BATCH_FILE}"
             ),
         }
     }

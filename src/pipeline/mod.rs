@@ -3,6 +3,7 @@
 mod bindings;
 mod effect;
 pub mod effect_file;
+mod fitting;
 mod history;
 mod option_values;
 mod options;
@@ -66,9 +67,10 @@ impl Pipeline {
     ) -> Result<Pipeline> {
         let size = effect.canvas_size();
         let previous_pass = |number| previous.and_then(|pipeline| pipeline.passes.get(number));
-        let passes = effect
-            .plans()
-            .map(|plan| Pass::load(device, plan, size, previous_pass(plan.number)));
+        let passes = effect.plans().map(|plan| {
+            Pass::load(device, plan, size, previous_pass(plan.number))
+                .map_err(|error| fitting::with_advice(error, plan.target, device))
+        });
         Ok(Pipeline {
             passes: passes.collect::<Result<_>>()?,
             effect: effect.clone(),
@@ -109,6 +111,12 @@ impl Pipeline {
         let mut below = None;
         for pass in &mut self.passes {
             timer.measure(|| {
+                if pass.diagnostics.is_none() {
+                    let drawn = pass.draw_first(renderer, frame, below);
+                    return drawn.map_err(|error| {
+                        fitting::with_advice(error, &pass.target, renderer.device())
+                    });
+                }
                 pass.prepare(renderer, frame, below)?;
                 if !self.is_vetted {
                     pass.check_patience(renderer)?;

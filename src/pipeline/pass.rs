@@ -9,11 +9,11 @@ use super::bindings::{Binder, Binding, Feed};
 use super::effect::Plan;
 use super::history::History;
 use super::option_values::Background;
-use super::{Target, patience};
+use super::{Target, fitting, patience};
 use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
-use crate::gl::{Blend, Device, Filter, Framebuffer, Program, Sampling};
+use crate::gl::{Blend, Device, Diagnostics, Filter, Framebuffer, Program, Sampling};
 use crate::painter::{self, Call, Coverage, ImageInfo, Material, Painter, Renderer, Surface};
 use crate::scenes::{self, Scene};
 use crate::shader::dialects::Subject;
@@ -41,6 +41,8 @@ pub struct Pass {
     /// Whether the shader has a loop whose length the user has a say in.
     may_be_endless: bool,
     program: Rc<Program>,
+    /// What the driver has said of the program, once it has drawn with it.
+    pub diagnostics: Option<Diagnostics>,
     canvas: Framebuffer,
     /// A copy of the canvas below, stored the way up that this pass's dialect wants.
     canvas_below: Option<Framebuffer>,
@@ -56,7 +58,7 @@ impl Pass {
             target, options, ..
         } = plan;
         let source = target.source(options.dialect)?;
-        let (dialect, defines) = (source.dialect, plan.defines());
+        let dialect = source.dialect;
         let scene = match target {
             Target::Scene(scene) => *scene,
             Target::Image(_) => &scenes::file::IMAGE,
@@ -72,10 +74,23 @@ impl Pass {
             "--page is for the sprite of a LÖVE or GameMaker shader, and {target} has none"
         );
 
-        let interface = Interface::of(&source, defines);
+        let mut defines = plan.defines().to_vec();
+        let interface = Interface::of(&source, &defines);
         let program = match previous {
-            Some(pass) if pass.source == source && pass.defines == defines => pass.program.clone(),
-            _ => Rc::new(link(device, &source, defines, &interface)?),
+            // A driver says only once that it has given up on a program.
+            Some(pass)
+                if pass.source == source
+                    && pass.defines == defines
+                    && pass.diagnostics.is_some() =>
+            {
+                pass.program.clone()
+            }
+            _ => Rc::new(
+                link(device, &source, &defines, &interface).or_else(|error| {
+                    defines = fitting::with_constant_bound(scene, plan).ok_or(error)?;
+                    link(device, &source, &defines, &interface)
+                })?,
+            ),
         };
         let binder = Binder {
             device,
@@ -97,7 +112,16 @@ impl Pass {
             bindings.extend(binder.bind_background(loaded)?);
         }
         let mut uniforms = Uniforms::new(dialect, interface, program.uniforms());
-        let applied = apply_settings(&mut uniforms, scene, plan)?;
+        let mut applied = apply_settings(&mut uniforms, scene, plan)?;
+        if defines != plan.defines() {
+            // The loop's bound has been set too, as a constant.
+            for (_, outcome) in applied
+                .iter_mut()
+                .filter(|(_, outcome)| *outcome == Applied::OptimisedAway)
+            {
+                *outcome = Applied::Set;
+            }
+        }
 
         // A sprite that is clipped interpolates to LÖVE's last bit only on a canvas like LÖVE's.
         let is_clipped = has_sprite
@@ -119,7 +143,6 @@ impl Pass {
             label: plan.label,
             target: target.clone(),
             scene,
-            defines: defines.into(),
             uniforms,
             blend: match dialect.subject {
                 Subject::Sprite => plan.blend().filter(|_| has_sprite).unwrap_or(Blend::Alpha),
@@ -145,6 +168,8 @@ impl Pass {
             history: has_history
                 .then(|| History::new(device, size, dialect.y_axis))
                 .transpose()?,
+            diagnostics: None,
+            defines,
             bindings,
             source,
         })
@@ -222,7 +247,7 @@ impl Pass {
 
     /// Fails if drawing the prepared frame would take too long.
     pub(super) fn check_patience(&self, renderer: &Renderer) -> Result<()> {
-        if !self.may_be_endless {
+        if !self.may_be_endless || !renderer.device().draws() {
             return Ok(());
         }
         let draws: Vec<Call> = self
@@ -235,6 +260,28 @@ impl Pass {
         patience::check(renderer.device(), size, self.source.file(), || {
             self.play(renderer, &draws)
         })
+    }
+
+    /// Draws the first frame, which is when a driver may find that it cannot run the shader.
+    pub(super) fn draw_first(
+        &mut self,
+        renderer: &Renderer,
+        frame: &FrameInputs,
+        below: Option<&Framebuffer>,
+    ) -> Result<()> {
+        self.prepare(renderer, frame, below)?;
+        let device = renderer.device();
+        let (drawn, said) = device.listen(|| {
+            self.check_patience(renderer)?;
+            // Some drivers compile on another thread.
+            self.draw(renderer).map(|()| device.finish())
+        });
+        let diagnostics = self.program.diagnostics.clone().and(said);
+        if let Some(reason) = &diagnostics.failure {
+            bail!(fitting::refusal(self.source.file(), reason));
+        }
+        self.diagnostics = drawn.is_ok().then_some(diagnostics);
+        drawn
     }
 
     pub(super) fn draw(&self, renderer: &Renderer) -> Result<()> {

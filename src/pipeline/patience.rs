@@ -70,6 +70,7 @@ pub fn check(device: &Device, size: Size, file: &str, draw: impl Fn() -> Result<
             );
             let problems = vec![Problem::in_file(file, &message).with_fix(ADVICE)];
             bail!(Refusal {
+                is_gpu_limit: false,
                 heading: format!("{file} is too slow to draw"),
                 problems
             });

@@ -54,9 +54,16 @@ impl Ladder {
 
     /// Notes why a step failed.
     pub fn attempt<T>(&mut self, step: &str, work: impl FnOnce() -> Result<T>) -> Option<T> {
-        library_failures::as_errors(work)
-            .map_err(|error| self.failures.push(format!("{step}: {error:#}")))
-            .ok()
+        let error = match library_failures::as_errors(work) {
+            Ok(result) => return Some(result),
+            Err(error) => error,
+        };
+        // Where the system has only one GL interface, it is tried twice.
+        let failure = format!("{step}: {error:#}");
+        if !self.failures.contains(&failure) {
+            self.failures.push(failure);
+        }
+        None
     }
 
     /// `make_current` makes a context current on this thread, and returns what owns it.
@@ -98,10 +105,16 @@ impl Ladder {
     }
 
     pub fn into_error(self) -> anyhow::Error {
+        let is_es = self.forced.is_some_and(GlVersion::is_es);
         let advice = match self.forced {
-            _ if cfg!(any(windows, target_os = "macos")) => {
-                "Install your GPU maker's driver, or try --gl auto."
+            Some(_) if cfg!(target_os = "macos") => {
+                "On macOS quadfx gets only the core profile. Try --gl auto; `quadfx check` judges the older versions without a driver."
             }
+            Some(_) if cfg!(windows) && is_es => {
+                "Not every Windows driver has OpenGL ES. Try --gl auto; `quadfx check --on es2` needs no driver."
+            }
+            Some(_) if cfg!(windows) => "Try --gl auto.",
+            None if cfg!(any(windows, target_os = "macos")) => "Install your GPU maker's driver.",
             Some(_) => {
                 "Try --gl auto, or install a driver (Debian and Ubuntu: libgl1-mesa-dri libgl1 libegl1)."
             }

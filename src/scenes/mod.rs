@@ -67,10 +67,19 @@ pub struct Scene {
     /// Whether the animation never repeats and its time is a 32-bit float, which grows too coarse
     /// to be smooth after hours. A window then keeps its clock small.
     pub needs_small_times: bool,
+    pub iterations: Option<Iterations>,
     /// The uniforms that take only some values.
     pub ranges: &'static [(&'static str, RangeInclusive<f64>)],
     /// Whether `--post` may put a finished canvas in the first slot.
     pub is_post_effect: bool,
+}
+
+/// A shader's loop, which `-D MAX_ITER` makes shorter for a GPU that it does not fit.
+#[derive(Clone, Copy)]
+pub struct Iterations {
+    pub usual: u32,
+    /// The uniform that bounds the loop unless the macro is defined.
+    pub uniform: Option<&'static str>,
 }
 
 pub struct BundledImage {
@@ -89,6 +98,7 @@ impl Scene {
         period: |_| None,
         step_rate: None,
         needs_small_times: false,
+        iterations: None,
         ranges: &[],
         is_post_effect: false,
     };

@@ -1,6 +1,6 @@
 //! The water as a Unity image effect.
 
-use super::{BundledImage, Scene};
+use super::{BundledImage, Iterations, Scene};
 use crate::base::frame::FrameInputs;
 use crate::painter::{Coverage, Painter};
 
@@ -16,6 +16,10 @@ pub static SCENE: Scene = Scene {
     ranges: &[("_MaxIter", 1.0..=256.0)],
     is_post_effect: true,
     needs_small_times: true,
+    iterations: Some(Iterations {
+        usual: 8,
+        uniform: Some("_MaxIter"),
+    }),
     draw,
     ..Scene::BLANK
 };

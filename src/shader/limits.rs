@@ -36,6 +36,7 @@ pub fn check(source: &Source, defines: &[Define]) -> Result<(), Refusal> {
              }| {
                 let problem = Problem::at(part, line, &format!("the limit is {limit} {of_what}"));
                 Refusal {
+                    is_gpu_limit: false,
                     heading: format!("{} is too large to compile", part.file),
                     problems: vec![problem.with_fix("split it up, or use a loop or a function")],
                 }

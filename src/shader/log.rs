@@ -102,6 +102,7 @@ pub fn explain(
     let verb = if stage.is_some() { "compile" } else { "link" };
     let (dialect, version) = (source.dialect.title, glsl.version());
     Refusal {
+        is_gpu_limit: stage.is_none(),
         heading: format!(
             "{file} does not {verb} as a {dialect} shader in this driver's GLSL {version}"
         ),

@@ -110,6 +110,8 @@ impl fmt::Display for Problem {
 pub struct Refusal {
     pub heading: String,
     pub problems: Vec<Problem>,
+    /// Whether the shader compiles, and may only be too much for this GPU.
+    pub is_gpu_limit: bool,
 }
 
 impl fmt::Display for Refusal {

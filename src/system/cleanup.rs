@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use super::terminal;
+use super::{stderr, terminal};
 
 struct Leftovers {
     paths: BTreeSet<PathBuf>,
@@ -34,6 +34,7 @@ pub fn abort(message: &str) -> ! {
     for path in &leftovers.paths {
         remove(path);
     }
+    stderr::release();
     terminal::note(&format!("error: {message}"));
     // A driver's exit handlers could wait for the frame that we are giving up on.
     #[cfg(unix)]

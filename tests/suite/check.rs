@@ -125,3 +125,15 @@ fn gamemaker_keeps_its_desktop_loops_and_globals() {
         .exits(1)
         .prints("yes  yes  no   yes  yes");
 }
+
+#[test]
+fn a_driver_that_crashes_on_one_file_does_not_stop_the_rest() {
+    // The second process is started through this script, which ends it at the first question only.
+    let scratch = project(Scratch::new().with("QUADFX_PROGRAM", "./worker"));
+    let script = "#!/bin/sh\nif mkdir crashed; then \"$Q\" \"$@\" </dev/null; read question; kill -SEGV $$; fi\nexec \"$Q\" \"$@\"\n";
+    scratch.write("worker", script);
+    let run = scratch.shell("chmod +x worker; $Q check game/a.fsh game/blur.fs --on driver");
+    run.exits(1)
+        .prints("game/a.fsh: the driver crashed")
+        .prints("1 of 2 passed");
+}

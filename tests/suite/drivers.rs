@@ -93,8 +93,10 @@ fn without_a_driver_or_a_display_the_message_says_what_to_do() {
     capped("2.1", "120")
         .run("render --gl 3.3 -o x.png")
         .fails("--gl auto");
-    let without_framebuffers =
-        capped("2.1", "120").with("MESA_EXTENSION_OVERRIDE", "-GL_ARB_framebuffer_object");
+    let without_framebuffers = capped("2.1", "120").with(
+        "MESA_EXTENSION_OVERRIDE",
+        "-GL_ARB_framebuffer_object -GL_EXT_framebuffer_object",
+    );
     without_framebuffers
         .run("render --gl 2.1 -o x.png")
         .fails("GL_ARB_framebuffer_object");
@@ -184,4 +186,40 @@ fn verify_exits_with_1_on_a_wrong_picture() {
         .exits(1)
         .prints("wrong")
         .prints("largest error");
+}
+
+#[test]
+fn the_reference_frames_match_with_only_the_older_framebuffer_extension() {
+    let scratch =
+        capped("2.1", "120").with("MESA_EXTENSION_OVERRIDE", "-GL_ARB_framebuffer_object");
+    assert_all_match(&scratch, "", "2.1");
+    assert!(
+        scratch.render("planet --post water-post")
+            == Scratch::new().render("planet --post water-post --gl 2.1")
+    );
+}
+
+#[test]
+fn a_drivers_giving_up_is_told_from_its_chatter() {
+    let failure = |printed| quadfx::Diagnostics::parse(printed, &[]).failure;
+    let radeon = "r300 FP: Compiler Error:\nToo many ALU instructions used: 285, max: 64.\nUsing a dummy shader instead.";
+    assert_eq!(
+        failure(radeon).unwrap(),
+        "Too many ALU instructions used: 285, max: 64."
+    );
+    assert!(failure("temp:71 - out of temps!!").is_some());
+    assert_eq!(
+        failure("DRM_SHIM: unhandled driver DRM ioctl 42\nDraw call returned Invalid argument."),
+        None
+    );
+    let messages = [
+        "VS shader: 90 inst, 0 loops",
+        "FS shader: 36 inst, 2 threads",
+        "FS shader: 3 inst, 0 loops",
+    ]
+    .map(String::from);
+    assert_eq!(
+        quadfx::Diagnostics::parse("", &messages).instructions,
+        Some(36)
+    );
 }

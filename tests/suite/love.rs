@@ -135,3 +135,24 @@ fn love_missing_failing_or_hanging_is_an_error() {
         .run("compare s.frag --engine love")
         .fails("GLSL Sandbox");
 }
+
+#[test]
+fn love_is_found_in_its_folder_its_bundle_and_where_installers_put_it() {
+    let scratch = Scratch::new();
+    let link = "mkdir -p LOVE Applications/love.app/Contents/MacOS && for f in LOVE Applications/love.app/Contents/MacOS; do ln -s $(command -v love) $f; done";
+    scratch.shell(link).exits(0);
+    let compare = |environment: &str| {
+        scratch.shell(&format!(
+            "PATH=/nowhere {environment} $Q compare planet --engine love"
+        ))
+    };
+    for environment in [
+        "QUADFX_LOVE=LOVE",
+        "QUADFX_LOVE=Applications/love.app",
+        "ProgramFiles=.",
+        "HOME=.",
+    ] {
+        compare(environment).exits(0);
+    }
+    compare("").fails("is not installed");
+}

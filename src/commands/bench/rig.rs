@@ -37,6 +37,7 @@ impl Rig<'_> {
                 measure::round_frames(pipeline, 0, longest_round.max(arguments.warmup as usize));
             pipeline.vet(&screen.renderer, &frames)?;
         }
+        screen.renderer.device().ensure_draws()?;
         Ok(Rig {
             arguments,
             pipelines,

@@ -11,6 +11,10 @@ const WRITE_FLOATS: &str =
 
 const GENERAL: &[Advice] = &[
     (
+        &["must be statically unrollable", "ooping not supported"],
+        "this GPU has no loops; give each a small constant bound, so that the driver can unroll it",
+    ),
+    (
         &[
             "cannot use uniform initializer",
             "'initializer' : not supported",
@@ -56,6 +60,13 @@ const GENERAL: &[Advice] = &[
         "this GLSL lacks that function; write your own under another name",
     ),
     (&["'texture' : no matching"], "write `texture2D`"),
+    (
+        &[
+            "no function with name 'dFd",
+            "no function with name 'fwidth'",
+        ],
+        "this driver has no derivatives; work a pixel's size out from the resolution",
+    ),
     (
         &["'dFdx'", "'dFdy'", "'fwidth'"],
         "start the shader with `#extension GL_OES_standard_derivatives : enable`",

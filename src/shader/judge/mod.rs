@@ -144,6 +144,7 @@ fn verdict(problems: Vec<Problem>, source: &Source, platform: Platform) -> Resul
     };
     let (engine, file, platform) = (source.dialect.title, source.file(), platform.title());
     Err(Refusal {
+        is_gpu_limit: false,
         heading: format!("{engine} would refuse {file} on {platform}"),
         problems: problems
             .into_iter()
