@@ -160,9 +160,11 @@ pub fn run(request: &Request) -> Findings {
     let shaders: Vec<&Found> = fit.iter().map(|(found, _)| *found).collect();
     let asks_driver = request.columns.contains(&Column::Driver) && !shaders.is_empty();
     let progress = terminal::progress("checking", shaders.len() * (1 + usize::from(asks_driver)));
+    // Before any thread is at work: an emulator can hang if it starts a process among busy threads.
+    let worker = asks_driver.then(|| Worker::start(request.gl_version));
     let (predictions, from_driver) = thread::scope(|scope| {
         let from_driver =
-            asks_driver.then(|| scope.spawn(|| ask_driver(request, &shaders, &progress)));
+            worker.map(|worker| scope.spawn(|| ask_driver(worker?, request, &shaders, &progress)));
         let predictions = predict_all(request, &shaders, &progress);
         (
             predictions,
@@ -261,11 +263,11 @@ fn predict_all(request: &Request, shaders: &[&Found], progress: &ProgressBar) ->
 }
 
 fn ask_driver(
+    mut worker: Worker,
     request: &Request,
     shaders: &[&Found],
     progress: &ProgressBar,
 ) -> Result<(Driver, Vec<Answer>)> {
-    let mut worker = Worker::start(request.gl_version)?;
     let mut answers = Vec::new();
     for found in shaders {
         let answer = match worker.ask(&Question::about(&found.effect)) {

@@ -222,8 +222,16 @@ impl Device {
 
     /// Waits until everything that was submitted has been drawn.
     pub fn finish(&self) {
+        // Under some shims the wait would never end.
+        let can_wait = self.draws();
         // SAFETY: the context is current.
-        unsafe { self.gl().finish() }
+        unsafe {
+            if can_wait {
+                self.gl().finish()
+            } else {
+                self.gl().flush()
+            }
+        }
     }
 
     /// Asks the driver how many objects have a name below `limit`, to find leaks.

@@ -3,6 +3,7 @@
 //! Mesa's drivers for old GPUs link any shader. One that does not fit is swapped for a dummy, or
 //! its draws are dropped, and only a line on standard error tells.
 
+use std::cell::Cell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glow::HasContext;
@@ -29,6 +30,10 @@ const GIVING_UP: [&str; 14] = [
 ];
 /// These only announce the line that has the reason.
 const HEADINGS: [&str; 2] = ["compiler error", "dummy shader"];
+
+thread_local! {
+    static IS_LISTENING: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The messages that the driver has sent through `KHR_debug`.
 pub(super) type Messages = Arc<Mutex<Vec<String>>>;
@@ -114,12 +119,17 @@ pub(super) unsafe fn collect_messages(gl: &mut glow::Context) -> Option<Messages
 impl Device {
     /// Does work that may make the driver compile, and listens to what it says meanwhile.
     pub fn listen<T>(&self, work: impl FnOnce() -> T) -> (T, Diagnostics) {
+        // The painter links its own shaders in the middle of a first draw.
+        if IS_LISTENING.replace(true) {
+            return (work(), Diagnostics::default());
+        }
         let (gl, messages) = (self.gl(), self.debug_messages());
         if messages.is_some() {
             // SAFETY: the context is current and has the extension.
             unsafe { gl.enable(glow::DEBUG_OUTPUT) };
         }
         let (result, printed) = stderr::catch(work);
+        IS_LISTENING.set(false);
         let mut sent = Vec::new();
         if let Some(messages) = messages {
             // SAFETY: as above.

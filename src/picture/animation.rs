@@ -1,22 +1,16 @@
 //! Writes a run of frames as one PNG, a GIF or numbered PNGs, encoding on every core.
 
 use std::collections::VecDeque;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::gif::write_gif;
 use super::{Picture, save_png, write_png};
 use crate::base::geometry::Size;
 use crate::system::files::has_extension;
 use crate::system::output::Output;
-use crate::system::terminal;
-
-/// Players slow a shorter delay down to a tenth of a second.
-const SHORTEST_GIF_DELAY: f64 = 2.0;
-/// How many pixels the palette search skips for each one that it looks at.
-const GIF_SAMPLING: i32 = 20;
 
 /// There `%0` is the script's own name, so a pattern never reaches us as it was written.
 const IN_A_BATCH_FILE: &str = if cfg!(windows) {
@@ -88,40 +82,10 @@ impl Destination {
     }
 }
 
-fn write_gif(
-    writer: impl Write,
-    size: Size,
-    fps: f64,
-    frames: impl Iterator<Item = Result<Picture>>,
-) -> Result<()> {
-    let hundredths = 100.0 / fps;
-    if hundredths < SHORTEST_GIF_DELAY {
-        terminal::warn(
-            "a GIF plays 50 frames a second at most, so this one runs slow; use --fps 50",
-        );
-    }
-    // Rounding each frame's start, not its delay, keeps the whole run's length right.
-    let start = |index: usize| (index as f64 * hundredths.max(SHORTEST_GIF_DELAY)).round();
-    let (width, height) = (u16::try_from(size.width)?, u16::try_from(size.height)?);
-    let mut encoder = gif::Encoder::new(writer, width, height, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    let encode = |index, mut picture: Picture| {
-        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut picture, GIF_SAMPLING);
-        frame.delay = (start(index + 1) - start(index)) as u16;
-        frame.make_lzw_pre_encoded();
-        frame
-    };
-    encode_in_order(frames, encode, |frame| {
-        Ok(encoder.write_lzw_pre_encoded_frame(&frame)?)
-    })?;
-    encoder.into_inner()?;
-    Ok(())
-}
-
 /// Encodes a few frames at a time on other threads, so memory does not grow with the run.
-fn encode_in_order<T: Send>(
-    frames: impl Iterator<Item = Result<Picture>>,
-    encode: impl Fn(usize, Picture) -> T + Sync,
+pub(super) fn encode_in_order<F: Send, T: Send>(
+    frames: impl Iterator<Item = Result<F>>,
+    encode: impl Fn(usize, F) -> T + Sync,
     mut accept: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
     let in_flight = thread::available_parallelism()

@@ -2,6 +2,8 @@
 
 pub mod animation;
 pub mod font;
+mod gif;
+mod palette;
 mod reading;
 pub mod sketch;
 

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::num::NonZero;
 use std::rc::Rc;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use glutin::config::{Config, ConfigTemplateBuilder};
@@ -98,7 +99,16 @@ impl Window {
         } else {
             Duration::ZERO
         };
+        let deadline = Instant::now() + timeout;
         pump(&self.parts.events, timeout, &mut self.inbox)?;
+        // Wine can go on reporting a message to paint that never comes, and so ends every wait at once.
+        if cfg!(windows) && self.inbox.events.is_empty() {
+            thread::sleep(
+                deadline
+                    .saturating_duration_since(Instant::now())
+                    .min(Duration::from_millis(16)),
+            );
+        }
         let events = std::mem::take(&mut self.inbox.events);
         if let Some(&Event::Resized(size)) = events
             .iter()

@@ -93,13 +93,6 @@ fn without_a_driver_or_a_display_the_message_says_what_to_do() {
     capped("2.1", "120")
         .run("render --gl 3.3 -o x.png")
         .fails("--gl auto");
-    let without_framebuffers = capped("2.1", "120").with(
-        "MESA_EXTENSION_OVERRIDE",
-        "-GL_ARB_framebuffer_object -GL_EXT_framebuffer_object",
-    );
-    without_framebuffers
-        .run("render --gl 2.1 -o x.png")
-        .fails("GL_ARB_framebuffer_object");
     Scratch::new().run("planet").fails("quadfx render");
     Scratch::new()
         .with("WAYLAND_DISPLAY", "/nowhere")

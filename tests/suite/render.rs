@@ -17,6 +17,53 @@ fn numbered_frames_are_the_frames_of_their_times() {
     assert!(!scratch.path("100%f003.PNG").exists());
 }
 
+/// What a player shows after these frames.
+fn played(frames: &[gif::Frame], width: u32, height: u32) -> Picture {
+    let mut shown = Picture::new(width, height);
+    for frame in frames {
+        let changes = Picture::from_raw(
+            frame.width.into(),
+            frame.height.into(),
+            frame.buffer.to_vec(),
+        )
+        .unwrap();
+        image::imageops::overlay(&mut shown, &changes, frame.left.into(), frame.top.into());
+    }
+    shown
+}
+
+#[test]
+fn a_gif_stores_only_what_changes() {
+    let scratch = Scratch::new();
+    // At this rate every other frame is the same as the one before.
+    scratch
+        .run("render circle --frames 120 --fps 50 -o many.gif")
+        .exits(0);
+    scratch.run("render circle -o one.gif").exits(0);
+    let size = |name| fs::metadata(scratch.path(name)).unwrap().len();
+    assert!(
+        size("many.gif") < 10 * size("one.gif"),
+        "{} and {}",
+        size("many.gif"),
+        size("one.gif")
+    );
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options
+        .read_info(fs::File::open(scratch.path("many.gif")).unwrap())
+        .unwrap();
+    let frames: Vec<gif::Frame> = decoder.into_iter().map(Result::unwrap).collect();
+    let difference = difference(
+        &played(&frames, 640, 480),
+        &scratch.render("circle --time 2.38"),
+        24,
+    );
+    assert!(
+        difference.mean_error < 2.0 && difference.percent_over < 0.05,
+        "{difference:?}"
+    );
+}
+
 #[test]
 fn a_gif_loops_and_keeps_its_length() {
     let scratch = Scratch::new();
@@ -37,7 +84,7 @@ fn a_gif_loops_and_keeps_its_length() {
         ),
         (30, 100)
     );
-    let middle = Picture::from_raw(200, 150, frames[15].buffer.to_vec()).unwrap();
+    let middle = played(&frames[..16], 200, 150);
     assert!(
         difference(
             &middle,
