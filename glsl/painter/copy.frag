@@ -6,5 +6,11 @@ uniform sampler2D image;
 varying vec2 at;
 
 void main() {
+    // Mesa 25 takes its fast path only for coordinates that are put together here, so they come
+    // swapped. That is free on a GPU with this GLSL; on an older one it costs time or precision.
+#if __VERSION__ >= 130
+    gl_FragColor = texture2D(image, at.yx);
+#else
     gl_FragColor = texture2D(image, at);
+#endif
 }

@@ -12,6 +12,15 @@ use crate::gl::{Blend, Device, Framebuffer, LinkFailure, Program, QuadBuffer, Sa
 use crate::shader::judge::{self, Platform};
 use crate::shader::{self, Define, Source, limits};
 
+const COPY: [(&str, &str); 2] = [
+    ("copy.vert", include_str!("../../glsl/painter/copy.vert")),
+    ("copy.frag", include_str!("../../glsl/painter/copy.frag")),
+];
+const TINT: [(&str, &str); 2] = [
+    ("tint.vert", include_str!("../../glsl/painter/tint.vert")),
+    ("tint.frag", include_str!("../../glsl/painter/tint.frag")),
+];
+
 /// Judges, translates and links a shader. A refusal quotes the shader's own lines.
 pub fn link(device: &Device, source: &Source, defines: &[Define]) -> Result<Program> {
     let glsl = device.capabilities().glsl;
@@ -158,16 +167,11 @@ impl Renderer {
     }
 
     pub(super) fn plain_program(&self, blend: Blend) -> Result<&Program> {
-        let (cell, fragment) = match blend {
-            Blend::Off => (&self.copy, include_str!("../../glsl/painter/copy.frag")),
-            _ => (&self.tint, include_str!("../../glsl/painter/tint.frag")),
+        let (cell, stages) = match blend {
+            Blend::Off => (&self.copy, COPY),
+            _ => (&self.tint, TINT),
         };
-        once(cell, || {
-            let vertex = include_str!("../../glsl/painter/plain.vert");
-            let source =
-                Source::bundled(&[("plain.vert", vertex), ("the painter's shader", fragment)])?;
-            link(&self.device, &source, &[])
-        })
+        once(cell, || link(&self.device, &Source::bundled(&stages)?, &[]))
     }
 }
 

@@ -80,11 +80,8 @@ pub fn with_advice(mut error: Error, target: &Target, device: &Device) -> Error 
         );
         let frame = effect.options.frame(Size::CANVAS, 0.0);
         for plan in effect.plans() {
-            Pass::load(device, plan, frame.size, None)?.draw_first(
-                &Renderer::new(device)?,
-                &frame,
-                None,
-            )?;
+            Pass::load(device, plan, frame.size, None, None)?
+                .draw_first(&Renderer::new(device)?, &frame)?;
         }
         anyhow::Ok(())
     };

@@ -5,6 +5,7 @@ mod effect;
 pub mod effect_file;
 mod fitting;
 mod history;
+mod input;
 mod option_values;
 mod options;
 mod pass;
@@ -66,13 +67,15 @@ impl Pipeline {
         previous: Option<&Pipeline>,
     ) -> Result<Pipeline> {
         let size = effect.canvas_size();
-        let previous_pass = |number| previous.and_then(|pipeline| pipeline.passes.get(number));
-        let passes = effect.plans().map(|plan| {
-            Pass::load(device, plan, size, previous_pass(plan.number))
-                .map_err(|error| fitting::with_advice(error, plan.target, device))
-        });
+        let mut passes: Vec<Pass> = Vec::new();
+        for plan in effect.plans() {
+            let replaced = previous.and_then(|pipeline| pipeline.passes.get(plan.number));
+            let pass = Pass::load(device, plan, size, passes.last(), replaced)
+                .map_err(|error| fitting::with_advice(error, plan.target, device))?;
+            passes.push(pass);
+        }
         Ok(Pipeline {
-            passes: passes.collect::<Result<_>>()?,
+            passes,
             effect: effect.clone(),
             history_step: None,
             is_vetted: false,
@@ -108,22 +111,20 @@ impl Pipeline {
         frame: &FrameInputs,
         timer: &mut Timer,
     ) -> Result<()> {
-        let mut below = None;
         for pass in &mut self.passes {
             timer.measure(|| {
                 if pass.diagnostics.is_none() {
-                    let drawn = pass.draw_first(renderer, frame, below);
+                    let drawn = pass.draw_first(renderer, frame);
                     return drawn.map_err(|error| {
                         fitting::with_advice(error, &pass.target, renderer.device())
                     });
                 }
-                pass.prepare(renderer, frame, below)?;
+                pass.prepare(renderer, frame)?;
                 if !self.is_vetted {
                     pass.check_patience(renderer)?;
                 }
                 pass.draw(renderer)
             })?;
-            below = Some(pass.canvas());
         }
         Ok(())
     }
@@ -134,11 +135,9 @@ impl Pipeline {
         // Each pass must find a picture in the one below.
         self.draw(renderer, &self.frame(0.0))?;
         for frame in frames {
-            let mut below = None;
             for pass in &mut self.passes {
-                pass.prepare(renderer, frame, below)?;
+                pass.prepare(renderer, frame)?;
                 pass.check_patience(renderer)?;
-                below = Some(pass.canvas());
             }
         }
         self.is_vetted = true;

@@ -8,12 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 use super::bindings::{Binder, Binding, Feed};
 use super::effect::Plan;
 use super::history::History;
+use super::input::Input;
 use super::option_values::Background;
 use super::{Target, fitting, patience};
 use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
-use crate::gl::{Blend, Device, Diagnostics, Filter, Framebuffer, Program, Sampling};
+use crate::gl::{Blend, Device, Diagnostics, Framebuffer, Program, Sampling};
 use crate::painter::{self, Call, Coverage, ImageInfo, Material, Painter, Renderer, Surface};
 use crate::scenes::{self, Scene};
 use crate::shader::dialects::Subject;
@@ -43,17 +44,23 @@ pub struct Pass {
     program: Rc<Program>,
     /// What the driver has said of the program, once it has drawn with it.
     pub diagnostics: Option<Diagnostics>,
-    canvas: Framebuffer,
-    /// A copy of the canvas below, stored the way up that this pass's dialect wants.
-    canvas_below: Option<Framebuffer>,
+    canvas: Rc<Framebuffer>,
+    /// Every pass but the first has one.
+    input: Option<Input>,
     /// Only for a shader that reads the frame before.
     pub(super) history: Option<History>,
 }
 
 impl Pass {
-    /// `previous` is the pass that this one replaces. Its program and textures are taken over if
-    /// their files have not changed.
-    pub fn load(device: &Device, plan: Plan, size: Size, previous: Option<&Pass>) -> Result<Pass> {
+    /// `below` is the pass whose canvas this one reads. `previous` is the pass that it replaces,
+    /// whose program and textures are taken over if their files have not changed.
+    pub fn load(
+        device: &Device,
+        plan: Plan,
+        size: Size,
+        below: Option<&Pass>,
+        previous: Option<&Pass>,
+    ) -> Result<Pass> {
         let Plan {
             target, options, ..
         } = plan;
@@ -131,10 +138,17 @@ impl Pass {
         } else {
             Framebuffer::new
         };
-        let new_canvas = |sampling| {
-            new_framebuffer(device, size, dialect.y_axis, sampling)
-                .context("cannot make the canvas")
-        };
+        let canvas = new_framebuffer(device, size, dialect.y_axis, Sampling::NEAREST)
+            .context("cannot make the canvas")?;
+        let input = below.map(|below| {
+            Input::new(
+                device,
+                below.canvas.clone(),
+                below.is_opaque(),
+                dialect.y_axis,
+                bindings[0].sampling,
+            )
+        });
         let has_history = bindings
             .iter()
             .any(|binding| matches!(binding.feed, Feed::FrameBefore));
@@ -160,11 +174,8 @@ impl Pass {
             shows_text: !options.no_text,
             may_be_endless: !defines.is_empty() || (has_loop && !source.is_bundled),
             program,
-            canvas: new_canvas(Sampling::NEAREST)?,
-            canvas_below: plan
-                .is_post()
-                .then(|| new_canvas(bindings[0].sampling))
-                .transpose()?,
+            canvas: Rc::new(canvas),
+            input: input.transpose().context("cannot make the canvas")?,
             history: has_history
                 .then(|| History::new(device, size, dialect.y_axis))
                 .transpose()?,
@@ -185,6 +196,11 @@ impl Pass {
 
     pub fn canvas(&self) -> &Framebuffer {
         &self.canvas
+    }
+
+    /// Whether the canvas is sure to have alpha 1 everywhere, as its background does.
+    fn is_opaque(&self) -> bool {
+        self.history.is_some() || !matches!(self.blend, Blend::Replace | Blend::Off)
     }
 
     /// Runs the scene and keeps its calls, without drawing them.
@@ -226,20 +242,10 @@ impl Pass {
         }
     }
 
-    /// Gets ready to draw a frame. `below` is the canvas of the pass before this one.
-    pub(super) fn prepare(
-        &mut self,
-        renderer: &Renderer,
-        frame: &FrameInputs,
-        below: Option<&Framebuffer>,
-    ) -> Result<()> {
-        if let (Some(below), Some(copy)) = (below, &self.canvas_below) {
-            renderer.present(below, Surface::of(copy))?;
-            renderer.device().make_opaque();
-            let sampling = self.bindings[0].sampling;
-            if sampling.filter == Filter::Mipmap {
-                copy.texture().set_sampling(sampling)?;
-            }
+    /// Gets ready to draw a frame, once the pass below has drawn it.
+    pub(super) fn prepare(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
+        if let Some(input) = &self.input {
+            input.update(renderer)?;
         }
         self.paint(frame);
         Ok(())
@@ -263,13 +269,8 @@ impl Pass {
     }
 
     /// Draws the first frame, which is when a driver may find that it cannot run the shader.
-    pub(super) fn draw_first(
-        &mut self,
-        renderer: &Renderer,
-        frame: &FrameInputs,
-        below: Option<&Framebuffer>,
-    ) -> Result<()> {
-        self.prepare(renderer, frame, below)?;
+    pub(super) fn draw_first(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
+        self.prepare(renderer, frame)?;
         let device = renderer.device();
         let (drawn, said) = device.listen(|| {
             self.check_patience(renderer)?;
@@ -315,7 +316,7 @@ impl Pass {
             .iter()
             .filter_map(|binding| match &binding.feed {
                 Feed::Image(image) => Some(&*image.texture),
-                Feed::CanvasBelow => self.canvas_below.as_ref().map(Framebuffer::texture),
+                Feed::CanvasBelow => self.input.as_ref().map(Input::texture),
                 Feed::FrameBefore => self
                     .history
                     .as_ref()
@@ -330,7 +331,7 @@ impl Pass {
         let canvas = self
             .history
             .as_ref()
-            .map_or(&self.canvas, |history| &history.now);
+            .map_or(&*self.canvas, |history| &history.now);
         renderer.play(calls, Surface::of(canvas), &material)
     }
 }

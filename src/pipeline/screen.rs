@@ -72,13 +72,13 @@ impl Screen {
         overlay: impl FnOnce(&mut Painter, Rect),
     ) -> Result<()> {
         let (renderer, canvas) = (&self.renderer, pipeline.canvas());
-        let (surface, zoom, has_alpha) = match &self.display {
+        let (surface, zoom, shows_alpha) = match &self.display {
             Display::Window(window) => {
                 let surface = Surface::window(window.size(), window.is_multisampled);
                 (
                     surface,
                     window.scale_factor().round().max(1.0),
-                    window.has_alpha,
+                    window.shows_alpha,
                 )
             }
             Display::Offscreen(framebuffer) => (Surface::of(framebuffer), 1.0, false),
@@ -106,7 +106,7 @@ impl Screen {
 
         renderer.present(canvas, surface)?;
         renderer.play(&painter.calls, surface.zoomed(zoom), &Material::default())?;
-        if has_alpha {
+        if shows_alpha {
             renderer.device().make_opaque();
         }
         Ok(())

@@ -53,7 +53,7 @@ pub struct Window {
     size: Size,
     title: String,
     /// Whether what is drawn must be made opaque, or the desktop would show through.
-    pub has_alpha: bool,
+    pub shows_alpha: bool,
     pub is_multisampled: bool,
 }
 
@@ -293,15 +293,14 @@ impl Opener {
         {
             terminal::warn("the driver has no vsync, so a timer paces the frames");
         }
-        let (has_alpha, is_multisampled) = (config.alpha_size() > 0, config.num_samples() > 0);
         Some((
             Window {
                 parts,
                 inbox: Inbox::new(window.id()),
                 size,
                 title: String::new(),
-                has_alpha,
-                is_multisampled,
+                shows_alpha: shows_alpha(&config),
+                is_multisampled: config.num_samples() > 0,
             },
             context,
         ))
@@ -328,7 +327,13 @@ fn within_monitor(size: Size, event_loop: &ActiveEventLoop) -> LogicalSize<f64> 
     )
 }
 
-/// Prefers RGB8 and nothing else. The sizes in a template are only minimums.
+/// Whether the desktop may take the window's alpha for transparency.
+fn shows_alpha(config: &Config) -> bool {
+    config.alpha_size() > 0 && config.supports_transparency() != Some(false)
+}
+
+/// Prefers the canvas's own format, since a driver can copy between like formats without
+/// converting, and nothing else. The sizes in a template are only minimums.
 fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     let rgb8 = glutin::config::ColorBufferType::Rgb {
         r_size: 8,
@@ -344,7 +349,8 @@ fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
             is_software,
             config.num_samples(),
             is_odd,
-            config.alpha_size(),
+            shows_alpha(config),
+            config.alpha_size() != 8,
             config.depth_size(),
             config.srgb_capable(),
         )

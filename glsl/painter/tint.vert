@@ -1,4 +1,4 @@
-// The painter's own vertex stage. It hands over positions that are already in clip space.
+// The vertex stage of tint.frag. The painter hands over positions that are already in clip space.
 
 attribute vec4 position;
 attribute vec2 texcoord;
