@@ -30,6 +30,7 @@ pub use compare::reference::{Verdict, cases as reference_cases};
 pub use compare::{Difference, Pair};
 pub use gl::{Diagnostics, Framebuffer, Sampling};
 pub use love::Game;
+pub use painter::Coverage;
 pub use picture::{Picture, load as load_picture};
 pub use pipeline::{Display, Effect, Options, Pipeline, Screen, Target};
 pub use platform::{has_display, headless};

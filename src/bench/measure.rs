@@ -89,9 +89,36 @@ pub fn round(
     frames: &[FrameInputs],
     progress: &ProgressBar,
 ) -> Result<Vec<Sample>> {
+    let timer = Timer::new(screen.renderer.device());
+    draw_frames(screen, pipeline, frames, timer, progress)
+}
+
+/// The same, to set beside an engine that has no timer queries. They add to a frame's time, so
+/// the frames are drawn twice: for the GPU times, and then for the clock.
+pub fn round_without_queries(
+    screen: &mut Screen,
+    pipeline: &mut Pipeline,
+    frames: &[FrameInputs],
+    progress: &ProgressBar,
+) -> Result<Vec<Sample>> {
+    let mut samples = round(screen, pipeline, frames, progress)?;
+    let timer = Timer::off(screen.renderer.device());
+    let plain = draw_frames(screen, pipeline, frames, timer, &ProgressBar::hidden())?;
+    for (sample, plain) in samples.iter_mut().zip(plain) {
+        (sample.frame, sample.cpu) = (plain.frame, plain.cpu);
+    }
+    Ok(samples)
+}
+
+fn draw_frames(
+    screen: &mut Screen,
+    pipeline: &mut Pipeline,
+    frames: &[FrameInputs],
+    mut timer: Timer,
+    progress: &ProgressBar,
+) -> Result<Vec<Sample>> {
     let device = screen.renderer.device().clone();
     let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1000.0;
-    let mut timer = Timer::new(&device);
     let mut samples = Vec::with_capacity(frames.len());
     for frame in frames {
         let frame = pipeline.run_up_to(&screen.renderer, frame)?;

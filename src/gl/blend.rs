@@ -39,6 +39,14 @@ impl Blend {
             Blend::Off
         }
     }
+
+    /// A blend that gives the same colours over black, without reading what is below.
+    pub fn for_black_below(self) -> Blend {
+        match self {
+            Blend::Alpha | Blend::Add | Blend::Replace => Blend::Replace,
+            Blend::Premultiplied | Blend::Off => Blend::Off,
+        }
+    }
 }
 
 impl FromStr for Blend {

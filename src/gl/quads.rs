@@ -1,5 +1,7 @@
-//! The one vertex buffer, through which every quad is drawn.
+//! The vertex buffers through which every quad is drawn. Most frames draw the quads of the frame
+//! before, so the last few batches stay with the driver and are not sent again.
 
+use std::cell::RefCell;
 use std::mem::offset_of;
 
 use anyhow::{Error, Result};
@@ -11,6 +13,8 @@ use crate::base::color::Color;
 
 /// ES 2.0 has only 16-bit indices, and few frames come near this.
 const QUADS_PER_DRAW: usize = 1024;
+/// More than a frame has draws.
+const KEPT_BATCHES: usize = 16;
 
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -22,9 +26,16 @@ pub struct Vertex {
 
 pub struct QuadBuffer {
     device: Device,
+    indices: glow::Buffer,
+    /// The one that was drawn last comes first.
+    batches: RefCell<Vec<Batch>>,
+}
+
+struct Batch {
     array: Option<glow::VertexArray>,
     vertices: glow::Buffer,
-    indices: glow::Buffer,
+    /// What the driver has in `vertices`.
+    bytes: Vec<u8>,
 }
 
 impl QuadBuffer {
@@ -35,17 +46,27 @@ impl QuadBuffer {
         let indices: Vec<u16> = (0..QUADS_PER_DRAW as u16).flat_map(corners).collect();
         // SAFETY: the context is current, and vertex arrays are used only where it has them.
         unsafe {
-            let array = device
-                .capabilities()
-                .vertex_arrays
-                .then(|| gl.create_vertex_array());
             let buffer = QuadBuffer {
                 device: device.clone(),
-                array: array.transpose().map_err(Error::msg)?,
-                vertices: gl.create_buffer().map_err(Error::msg)?,
                 indices: gl.create_buffer().map_err(Error::msg)?,
+                batches: RefCell::default(),
             };
-            buffer.bind();
+            for _ in 0..KEPT_BATCHES {
+                let array = device
+                    .capabilities()
+                    .vertex_arrays
+                    .then(|| gl.create_vertex_array());
+                let batch = Batch {
+                    array: array.transpose().map_err(Error::msg)?,
+                    vertices: gl.create_buffer().map_err(Error::msg)?,
+                    bytes: Vec::new(),
+                };
+                if batch.array.is_some() {
+                    gl.bind_vertex_array(batch.array);
+                }
+                buffer.point_attributes_at(&batch);
+                buffer.batches.borrow_mut().push(batch);
+            }
             gl.buffer_data_u8_slice(
                 glow::ELEMENT_ARRAY_BUFFER,
                 cast_slice(&indices),
@@ -55,14 +76,12 @@ impl QuadBuffer {
         }
     }
 
-    fn bind(&self) {
+    /// A vertex array remembers this. Without one it is done for each draw.
+    fn point_attributes_at(&self, batch: &Batch) {
         let gl = self.device.gl();
         // SAFETY: the context is current, and the offsets are into the buffer that is bound.
         unsafe {
-            if self.array.is_some() {
-                gl.bind_vertex_array(self.array);
-            }
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.vertices));
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(batch.vertices));
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
             for (location, components, kind, offset) in [
                 (0, 2, glow::FLOAT, offset_of!(Vertex, position)),
@@ -99,15 +118,24 @@ impl QuadBuffer {
 
     fn draw_triangles(&self, quads: &[[Vertex; 4]], triangles: usize) {
         assert!(triangles <= 2 * quads.len().min(QUADS_PER_DRAW));
-        self.bind();
-        // SAFETY: the context is current, and the indices stay within the vertices just sent.
+        let (gl, bytes) = (self.device.gl(), cast_slice::<_, u8>(quads));
+        let mut batches = self.batches.borrow_mut();
+        let kept = batches.iter().position(|batch| batch.bytes == bytes);
+        // Failing that, the batch that has gone unused the longest makes room.
+        batches[..=kept.unwrap_or(KEPT_BATCHES - 1)].rotate_right(1);
+        let batch = &mut batches[0];
+        // SAFETY: the context is current, and the indices stay within the batch's vertices.
         unsafe {
-            self.device.gl().buffer_data_u8_slice(
-                glow::ARRAY_BUFFER,
-                cast_slice(quads),
-                glow::STREAM_DRAW,
-            );
-            self.device.gl().draw_elements(
+            match batch.array {
+                Some(array) => gl.bind_vertex_array(Some(array)),
+                None => self.point_attributes_at(batch),
+            }
+            if kept.is_none() {
+                gl.bind_buffer(glow::ARRAY_BUFFER, Some(batch.vertices));
+                gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::DYNAMIC_DRAW);
+                bytes.clone_into(&mut batch.bytes);
+            }
+            gl.draw_elements(
                 glow::TRIANGLES,
                 triangles as i32 * 3,
                 glow::UNSIGNED_SHORT,
@@ -122,10 +150,12 @@ impl Drop for QuadBuffer {
         let gl = self.device.gl();
         // SAFETY: the context is current, and nothing else owns the handles.
         unsafe {
-            if let Some(array) = self.array {
-                gl.delete_vertex_array(array);
+            for batch in self.batches.get_mut() {
+                if let Some(array) = batch.array {
+                    gl.delete_vertex_array(array);
+                }
+                gl.delete_buffer(batch.vertices);
             }
-            gl.delete_buffer(self.vertices);
             gl.delete_buffer(self.indices);
         }
     }

@@ -49,7 +49,11 @@ impl Timer {
             .or_else(|| unsafe { gl.create_query() }.ok());
         let Some(query) = query else { return work() };
         // SAFETY: as above.
-        unsafe { gl.begin_query(glow::TIME_ELAPSED, query) };
+        unsafe {
+            gl.begin_query(glow::TIME_ELAPSED, query);
+            // A driver that draws tile by tile may otherwise restart the query for each tile.
+            gl.flush();
+        }
         let result = work();
         // SAFETY: as above.
         unsafe {

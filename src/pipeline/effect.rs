@@ -218,6 +218,10 @@ impl<'a> Plan<'a> {
         self.number > 0
     }
 
+    pub fn is_last(self) -> bool {
+        self.number == self.options.posts.len()
+    }
+
     pub fn defines(self) -> &'a [Define] {
         if self.takes_values {
             &self.options.defines

@@ -39,6 +39,8 @@ pub struct Pass {
     /// What the scene drew in the last frame.
     pub calls: Vec<Call>,
     shows_text: bool,
+    /// Whether each pixel is drawn at most once, over black, and no later pass reads its alpha.
+    is_alone_on_black: bool,
     /// Whether the shader has a loop whose length the user has a say in.
     may_be_endless: bool,
     program: Rc<Program>,
@@ -152,6 +154,13 @@ impl Pass {
         let has_history = bindings
             .iter()
             .any(|binding| matches!(binding.feed, Feed::FrameBefore));
+        let black = Background::Color(Color::BLACK);
+        let background = has_sprite.then(|| plan.background().unwrap_or(&black).clone());
+        // A scene may draw more than one quad, and a vertex stage may fold one over itself.
+        let is_alone_on_black = !matches!(target, Target::Scene(_))
+            && source.vertex.is_none()
+            && background.as_ref().is_none_or(|given| *given == black)
+            && plan.is_last();
         let has_loop = source.mentions("for") || source.mentions("while");
         Ok(Pass {
             label: plan.label,
@@ -164,14 +173,11 @@ impl Pass {
                 Subject::CanvasOnBlack if !source.is_bundled && !has_history => Blend::Alpha,
                 Subject::Canvas | Subject::CanvasOnBlack => Blend::Off,
             },
-            background: has_sprite.then(|| {
-                plan.background()
-                    .cloned()
-                    .unwrap_or(Background::Color(Color::BLACK))
-            }),
+            background,
             applied,
             calls: Vec::new(),
             shows_text: !options.no_text,
+            is_alone_on_black,
             may_be_endless: !defines.is_empty() || (has_loop && !source.is_bundled),
             program,
             canvas: Rc::new(canvas),
@@ -325,7 +331,11 @@ impl Pass {
         let material = Material {
             program: Some(&self.program),
             takes_pixels: self.source.dialect.subject == Subject::Sprite,
-            blend: self.blend,
+            blend: if self.is_alone_on_black {
+                self.blend.for_black_below()
+            } else {
+                self.blend
+            },
             textures: textures.collect(),
         };
         let canvas = self

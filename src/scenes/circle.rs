@@ -56,19 +56,10 @@ fn draw(painter: &mut Painter, frame: &FrameInputs) {
     if !under.hides(room) {
         painter.clear(Color::BLACK);
     }
-    let (under_area, over_area) = (under.size.rect(), over.size.rect());
-    let under_coverage = if over.hides(room) {
-        circle.only_outside(under_area.within(room), under.is_opaque)
-    } else {
-        Coverage::Whole
-    };
-    painter.draw(UNDER, under_area, under_coverage);
+    painter.draw(UNDER, under.size.rect(), Coverage::Whole);
     painter.with_shader(|painter| {
-        painter.draw(
-            OVER,
-            over_area,
-            circle.only_inside(over_area.within(room), over.is_opaque),
-        );
+        let area = over.size.rect();
+        painter.draw(OVER, area, circle.bounds(area.within(room), over.is_opaque));
         painter.print(
             "Hello Hello Hello World!",
             Point::new(40.0, 140.0),

@@ -1,9 +1,10 @@
-//! Cuts an area into strips round a disc, so that a draw can leave out what will not show.
+//! Finds the parts of an area that a disc covers, so that a draw can leave out what will not show.
 
 use crate::base::geometry::{Point, Rect};
 use crate::painter::{Coverage, Patch};
 
-const STRIP_HEIGHT: f64 = 8.0;
+/// More would fit the disc better, and cost a fast GPU more in setting up than they save it.
+const STRIPS: f64 = 20.0;
 /// Rasterisers shade blocks of 2x2 or 4x4 pixels; a block that two strips share is shaded twice.
 const BLOCK: f64 = 4.0;
 
@@ -16,16 +17,6 @@ pub struct Disc {
     pub feather: f64,
 }
 
-/// Rectangles that tile an area without overlap.
-#[derive(Debug, Default)]
-pub struct Zones {
-    /// Wholly in the solid part.
-    pub inside: Vec<Rect>,
-    pub rim: Vec<Rect>,
-    /// Wholly beyond the feather.
-    pub outside: Vec<Rect>,
-}
-
 impl Disc {
     pub fn inscribed_in(rect: Rect) -> Disc {
         Disc {
@@ -36,67 +27,65 @@ impl Disc {
         }
     }
 
-    /// The parts of an image in `area` that lie on the disc, for a shader that shows nothing beyond
-    /// it and keeps the image's alpha inside it.
-    pub fn only_inside(self, area: Rect, is_image_opaque: bool) -> Coverage {
-        let Zones { inside, rim, .. } = self.zones(area);
-        Coverage::Patches(
-            patches(inside, is_image_opaque)
-                .chain(patches(rim, false))
-                .collect(),
-        )
-    }
-
-    /// The parts of an image in `area` that still show once the disc is drawn over it.
-    pub fn only_outside(self, area: Rect, is_image_opaque: bool) -> Coverage {
-        let Zones { outside, rim, .. } = self.zones(area);
-        Coverage::Patches(patches([outside, rim].concat(), is_image_opaque).collect())
-    }
-
-    pub fn zones(self, area: Rect) -> Zones {
-        // A shader finds the edge with less precision than we do.
-        let margin = 0.5 + 0.003 * self.radius_x.max(self.radius_y).max(0.0);
-        let mut zones = Zones::default();
-        let mut top = (area.y / STRIP_HEIGHT).floor() * STRIP_HEIGHT;
+    /// The strips of an image in `area` that lie on the disc, for a shader that shows nothing
+    /// beyond it and keeps the image's alpha inside it.
+    pub fn strips(self, area: Rect, is_image_opaque: bool) -> Coverage {
+        let height = up(area.height / STRIPS).max(BLOCK);
+        // Kept apart, so that each kind goes in one draw.
+        let (mut inside, mut rim) = (Vec::new(), Vec::new());
+        let mut top = down(area.y);
         while top < area.bottom() {
-            let (above, below) = (self.centre.y - top, top + STRIP_HEIGHT - self.centre.y);
-            let (nearest, farthest) = ((-above).max(-below).max(0.0), above.max(below));
-            let snap = |x: f64, round: fn(f64) -> f64| {
-                (round(x / BLOCK) * BLOCK).clamp(area.x, area.right())
+            let strip = |from: f64, to: f64, is_opaque| {
+                let area = Rect::new(from, top, to - from, height).intersection(area)?;
+                Some(Patch { area, is_opaque })
             };
-            let outer = self.half_width(self.feather + margin, nearest);
-            let inner = self.half_width(-margin, farthest);
-            let (left, right) = match outer {
-                Some(half) => (
-                    snap(self.centre.x - half, f64::floor),
-                    snap(self.centre.x + half, f64::ceil),
-                ),
-                None => (area.right(), area.right()),
-            };
-            let (solid_left, solid_right) = inner
-                .map(|half| {
-                    (
-                        snap(self.centre.x - half, f64::ceil),
-                        snap(self.centre.x + half, f64::floor),
-                    )
-                })
-                .filter(|(from, to)| from < to)
-                .unwrap_or((right, right));
-            let strip = |from: f64, to: f64| {
-                Rect::new(from, top, to - from, STRIP_HEIGHT).intersection(area)
-            };
-            add(
-                &mut zones.outside,
-                [strip(area.x, left), strip(right, area.right())],
-            );
-            add(
-                &mut zones.rim,
-                [strip(left, solid_left), strip(solid_right, right)],
-            );
-            add(&mut zones.inside, [strip(solid_left, solid_right), None]);
-            top += STRIP_HEIGHT;
+            if let Some((left, right)) = self.touched_span(top, top + height) {
+                let (solid_left, solid_right) =
+                    self.solid_span(top, top + height).unwrap_or((right, right));
+                rim.extend(strip(left, solid_left, false));
+                rim.extend(strip(solid_right, right, false));
+                inside.extend(strip(solid_left, solid_right, is_image_opaque));
+            }
+            top += height;
         }
-        zones
+        Coverage::Patches([inside, rim].concat())
+    }
+
+    /// The same as one box, for a disc that moves: its quads must be sent again in every frame.
+    pub fn bounds(self, area: Rect, is_image_opaque: bool) -> Coverage {
+        let [reach_x, reach_y] =
+            [self.radius_x, self.radius_y].map(|radius| radius + self.feather + self.margin());
+        let (left, top) = (down(self.centre.x - reach_x), down(self.centre.y - reach_y));
+        let (right, bottom) = (up(self.centre.x + reach_x), up(self.centre.y + reach_y));
+        let is_solid = self
+            .solid_span(area.y, area.bottom())
+            .is_some_and(|(from, to)| from <= area.x && to >= area.right());
+        let patch = Rect::new(left, top, right - left, bottom - top)
+            .intersection(area)
+            .map(|area| Patch {
+                area,
+                is_opaque: is_solid && is_image_opaque,
+            });
+        Coverage::Patches(patch.into_iter().collect())
+    }
+
+    /// From where to where the disc shows in any of the rows between two heights.
+    fn touched_span(self, top: f64, bottom: f64) -> Option<(f64, f64)> {
+        let nearest = (top - self.centre.y).max(self.centre.y - bottom).max(0.0);
+        let half = self.half_width(self.feather + self.margin(), nearest)?;
+        Some((down(self.centre.x - half), up(self.centre.x + half)))
+    }
+
+    /// From where to where it is solid in all of them.
+    fn solid_span(self, top: f64, bottom: f64) -> Option<(f64, f64)> {
+        let farthest = (self.centre.y - top).max(bottom - self.centre.y);
+        let half = self.half_width(-self.margin(), farthest)?;
+        Some((up(self.centre.x - half), down(self.centre.x + half))).filter(|(from, to)| from < to)
+    }
+
+    /// A shader finds the edge with less precision than we do.
+    fn margin(self) -> f64 {
+        0.5 + 0.003 * self.radius_x.max(self.radius_y).max(0.0)
     }
 
     /// Half the width of the ellipse, grown by `growth`, at a height `dy` from its centre.
@@ -106,19 +95,10 @@ impl Disc {
     }
 }
 
-/// Adds one row's strips. Each quad has a cost, so one that continues the strip above joins it.
-fn add(zone: &mut Vec<Rect>, strips: [Option<Rect>; 2]) {
-    for strip in strips.into_iter().flatten() {
-        let continues = |above: &&mut Rect| {
-            (above.x, above.width, above.bottom()) == (strip.x, strip.width, strip.y)
-        };
-        match zone.iter_mut().rev().take(4).find(continues) {
-            Some(above) => above.height += strip.height,
-            None => zone.push(strip),
-        }
-    }
+fn down(at: f64) -> f64 {
+    (at / BLOCK).floor() * BLOCK
 }
 
-fn patches(areas: Vec<Rect>, is_opaque: bool) -> impl Iterator<Item = Patch> {
-    areas.into_iter().map(move |area| Patch { area, is_opaque })
+fn up(at: f64) -> f64 {
+    (at / BLOCK).ceil() * BLOCK
 }

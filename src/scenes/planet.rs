@@ -54,7 +54,7 @@ pub fn sphere(
     // draws a stray line outside the disc.
     let coverage = if area.starts_on_a_pixel() {
         let visible = area.within(frame.size.rect());
-        Disc::inscribed_in(area).only_inside(visible, painter.image(slot).is_opaque)
+        Disc::inscribed_in(area).strips(visible, painter.image(slot).is_opaque)
     } else {
         Coverage::Whole
     };

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use quadfx::Disc;
 use quadfx::Interface;
+use quadfx::{Coverage, Disc};
 use quadfx::{DIALECTS, Define, Glsl, Part, Source, parse_log_entry, translate};
 use quadfx::{Letterbox, Point, Rect, Region, Size};
 use quadfx::{LuaFile, Setting, Value};
@@ -106,17 +106,26 @@ proptest! {
     }
 
     #[test]
-    fn zones_tile_the_area_and_err_towards_the_rim(
+    fn a_disc_leaves_out_only_what_cannot_show(
         (x, y) in (-50.0..150.0, -50.0..150.0),
         (radius_x, radius_y) in (0.1..120.0, 0.1..120.0),
         feather in 0.0..9.0,
     ) {
-        let zones = Disc { centre: Point::new(x, y), radius_x, radius_y, feather }.zones(Rect::new(3.0, 5.0, 61.0, 50.0));
-        for (column, row) in (3..64).flat_map(|column| (5..55).map(move |row| (f64::from(column), f64::from(row)))) {
-            let pixel = Rect::new(column, row, 1.0, 1.0);
-            let hits = [&zones.inside, &zones.rim, &zones.outside].map(|zone| zone.iter().filter(|rect| rect.covers(pixel)).count());
-            let reach = |grown: f64| ((column + 0.5 - x) / (radius_x + grown)).hypot((row + 0.5 - y) / (radius_y + grown));
-            prop_assert!(hits == [0, 1, 0] || (hits == [1, 0, 0] && reach(0.0) < 1.0) || (hits == [0, 0, 1] && reach(feather) > 1.0));
+        let disc = Disc { centre: Point::new(x, y), radius_x, radius_y, feather };
+        let area = Rect::new(3.0, 5.0, 61.0, 50.0);
+        for coverage in [disc.strips(area, true), disc.bounds(area, true)] {
+            let Coverage::Patches(patches) = coverage else { panic!("nothing is left out") };
+            for (column, row) in (3..64).flat_map(|x| (5..55).map(move |y| (x.into(), y.into()))) {
+                let pixel = Rect::new(column, row, 1.0, 1.0);
+                let hits = patches.iter().filter(|patch| patch.area.covers(pixel));
+                let (dx, dy) = (column + 0.5 - x, row + 0.5 - y);
+                let reach = |grown: f64| (dx / (radius_x + grown)).hypot(dy / (radius_y + grown));
+                match hits.collect::<Vec<_>>()[..] {
+                    [] => prop_assert!(reach(feather) > 1.0),
+                    [patch] => prop_assert!(!patch.is_opaque || reach(0.0) < 1.0),
+                    _ => prop_assert!(false, "a pixel is drawn twice"),
+                }
+            }
         }
     }
 

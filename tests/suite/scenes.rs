@@ -235,3 +235,27 @@ fn scrolling_textures_have_no_seam() {
         assert!(step(last) <= 1.5 * step(0).max(step(last - 1)), "{name}");
     }
 }
+
+/// Over plain black quadfx blends without reading what is below; over a black image it reads it.
+#[test]
+fn the_shortcut_over_black_leaves_the_picture_as_it_is() {
+    let scratch = Scratch::new();
+    scratch.save(
+        "black.png",
+        &Picture::from_pixel(640, 480, [0, 0, 0, 255].into()),
+    );
+    scratch.save("noise.png", &noise(600, 400, 5));
+    scratch.write(
+        "veil.glsl",
+        "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { if (p.x < 99.0) discard; return Texel(t, uv).rgbg * 1.2; }",
+    );
+    for blend in ["alpha", "premultiplied", "add", "replace"] {
+        let plain = format!("veil.glsl --texture noise.png --blend {blend}");
+        let picture = scratch.render(&plain);
+        assert!(
+            picture == scratch.render(&format!("{plain} --background black.png")),
+            "{blend}"
+        );
+        assert_ne!(rgb(&picture, 320, 240), [0; 3]);
+    }
+}

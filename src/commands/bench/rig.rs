@@ -66,6 +66,10 @@ impl Rig<'_> {
                 ..Run::default()
             })
             .collect();
+        let round = match arguments.engine {
+            Some(_) => measure::round_without_queries,
+            None => measure::round,
+        };
         let mut love = None;
         for length in lengths {
             for (pipeline, run) in pipelines.iter_mut().zip(&mut runs) {
@@ -74,7 +78,7 @@ impl Rig<'_> {
                 let start = Instant::now();
                 run.ours
                     .rounds
-                    .push(measure::round(screen, pipeline, &frames, &progress)?.split_off(warmup));
+                    .push(round(screen, pipeline, &frames, &progress)?.split_off(warmup));
                 let took = start.elapsed();
                 run.ours.yardsticks_ms.push(yardstick::measure());
                 if arguments.engine.is_some() {
