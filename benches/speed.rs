@@ -1,18 +1,14 @@
-//! Every figure in docs/benchmarking.md: quadfx beside LÖVE, then each command on small and large
-//! inputs. It needs LÖVE and GNU time, and starts Xvfb if there is no display.
+//! Every figure in docs/benchmarking.md: quadfx beside LÖVE, each command on small and large
+//! inputs, then beside other tools. It needs LÖVE, ffmpeg and GNU time, and starts Xvfb if there
+//! is no display. Words after `--` pick parts: frames, start, translation, commands, tools.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use quadfx::Game;
-use quadfx::Size;
-use quadfx::median;
-use quadfx::table;
-use quadfx::{Effect, has_display, headless, load_picture};
-use quadfx::{Glsl, Part, Source, translate};
-use quadfx::{Options, Pipeline};
+use quadfx::{Benchmark, Effect, Game, Glsl, Options, Part, Pipeline, Size, Source};
+use quadfx::{has_display, headless, median, table, translate};
 
 const QUADFX: &str = env!("CARGO_BIN_EXE_quadfx");
 
@@ -21,6 +17,7 @@ fn main() -> Result<()> {
         let again = Command::new("xvfb-run")
             .args(["-a", "-s", "-screen 0 1920x1200x24"])
             .arg(std::env::current_exe()?)
+            .args(std::env::args().skip(1))
             .status();
         ensure!(
             again
@@ -31,17 +28,105 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let folder = tempfile::tempdir()?;
-    for window in ["640x480", "1920x1080"] {
-        let status = Command::new(QUADFX)
-            .args(["bench", "--engine", "love", "--window", window])
-            .status()?;
-        ensure!(status.success(), "bench failed");
-        println!();
+    write_inputs(folder.path())?;
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let parts: [(&str, Measurement); 5] = [
+        ("frames", frames),
+        ("start", |folder| {
+            start_up().and_then(|()| outside_timing(folder))
+        }),
+        ("translation", |_| translation()),
+        ("commands", commands),
+        ("tools", other_tools),
+    ];
+    for (name, measure) in parts {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            measure(folder.path())?;
+        }
     }
-    start_up()?;
-    outside_timing(folder.path())?;
-    translation()?;
-    commands(folder.path())
+    Ok(())
+}
+
+/// Prints its figures, given the folder with the inputs.
+type Measurement = fn(&Path) -> Result<()>;
+
+fn write_inputs(folder: &Path) -> Result<()> {
+    let ripple = include_str!("../examples/ripple.glsl");
+    let planet = include_str!("../glsl/planet.glsl");
+    let write = |name: &str, text: &str| std::fs::write(folder.join(name), text);
+    write("ripple.glsl", ripple)?;
+    write("planet.glsl", planet)?;
+    write(
+        "chain.quadfx",
+        "planet.glsl --post ripple.glsl --post ripple.glsl",
+    )?;
+    std::fs::create_dir(folder.join("shaders"))?;
+    // No two are alike, so that no cache helps.
+    for index in 0..200 {
+        let text =
+            [ripple, planet][index % 2].replace("* color", &format!("* color * 0.{index:03}"));
+        write(&format!("shaders/{index}.glsl"), &text)?;
+    }
+    let strings: String = (0..200)
+        .map(|index| format!("s{index} = [[{ripple}]]\n"))
+        .collect();
+    write("many.lua", &strings)?;
+    for arguments in [
+        "render planet --time 7.77 -o planet.png",
+        "render circle --time 7.77 -o circle.png",
+        "render circle --time 7.8 -o later.png",
+        "render water --size 3840x2160 -o a4k.png",
+        "render water --size 3840x2160 --time 1 -o b4k.png",
+    ] {
+        time(folder, QUADFX, arguments, 1)?;
+    }
+    Ok(())
+}
+
+/// The machine's speed wanders, so this is the median of several whole runs.
+fn frames(folder: &Path) -> Result<()> {
+    const RUNS: usize = 5;
+    let targets =
+        "ripple.glsl planet.glsl chain.quadfx planet moon planet-clouds circle water water-post";
+    for window in ["640x480", "1920x1080"] {
+        let run = |_| {
+            let output = Command::new(QUADFX)
+                .args(["bench", "--engine", "love", "--json", "--window", window])
+                .args(targets.split(' '))
+                .current_dir(folder)
+                .output()?;
+            ensure!(
+                output.status.success(),
+                "{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            Ok(serde_json::from_slice(&output.stdout)?)
+        };
+        let runs: Vec<Benchmark> = (0..RUNS).map(run).collect::<Result<_>>()?;
+        let mut rows = Vec::new();
+        for (index, target) in targets.split(' ').enumerate() {
+            let entries = || runs.iter().map(|run| &run.results[index]);
+            let ours = median(entries().map(|entry| entry.timing.frame.median_ms));
+            let love =
+                median(entries().filter_map(|entry| Some(entry.love.as_ref()?.frame.median_ms)));
+            let ratios = || entries().filter_map(|entry| entry.love_ratio);
+            let (least, most) = (
+                ratios().fold(f64::MAX, f64::min),
+                ratios().fold(0.0, f64::max),
+            );
+            rows.push(vec![
+                target.into(),
+                format!("{ours:.2} ms"),
+                format!("LÖVE {love:.2} ms"),
+                format!("{:.2}x ({least:.2} to {most:.2})", median(ratios())),
+            ]);
+        }
+        println!("{window} on {}\n{}", runs[0].driver, table(&rows, 1));
+    }
+    Ok(())
 }
 
 /// The median milliseconds and peak megabytes of a whole process.
@@ -60,7 +145,8 @@ fn time(folder: &Path, program: &str, arguments: &str, runs: usize) -> Result<[f
             String::from_utf8_lossy(&output.stderr),
         );
         ensure!(
-            matches!(output.status.code(), Some(0 | 1)),
+            // odiff says "different" with 22.
+            matches!(output.status.code(), Some(0 | 1 | 22)),
             "{arguments}: {said}"
         );
         Ok([
@@ -159,16 +245,24 @@ fn translation() -> Result<()> {
 fn commands(folder: &Path) -> Result<()> {
     let mut rows = Vec::new();
     for (arguments, runs) in [
-        ("render planet --time 7.77 -o planet.png", 9),
-        ("render circle --time 7.77 -o circle.png", 9),
-        ("render water --size 3840x2160 -o a4k.png", 3),
-        ("render water --size 3840x2160 --time 1 -o b4k.png", 1),
-        ("render planet --texture a4k.png -o x.png", 3),
+        ("render planet -o x.png", 9),
+        ("render water --size 3840x2160 -o x.png", 3),
+        (
+            "render a4k.png --post ripple.glsl --post ripple.glsl -o x.png",
+            3,
+        ),
+        (
+            "render ripple.glsl --page 4096x4096+8+8 --background planet.png -o x.png",
+            3,
+        ),
+        ("render many.lua:200 -o x.png", 3),
         ("render planet-clouds --frames 300 -o f%03d.png", 1),
         ("render planet-clouds --frames 300 -o x.gif", 1),
-        ("compare planet.png circle.png", 9),
-        ("compare a4k.png a4k.png", 5),
-        ("compare a4k.png b4k.png", 5),
+        ("check ripple.glsl", 9),
+        ("check many.lua --on 3.3,2.1,es2,web", 3),
+        ("check shaders", 1),
+        ("compare chain.quadfx --engine love", 3),
+        ("compare planet a4k.png", 3),
         ("compare planet --engine love", 3),
         ("compare planet planet.png --find-time 0..60", 1),
         ("compare circle circle.png --find-time 0..60", 1),
@@ -176,14 +270,75 @@ fn commands(folder: &Path) -> Result<()> {
     ] {
         rows.push(row(arguments, time(folder, QUADFX, arguments, runs)?));
     }
-    let start = Instant::now();
-    for name in ["a4k.png", "b4k.png"] {
-        load_picture(&folder.join(name), Size::MAX_SIDE)?;
-    }
-    rows.push(vec![
-        "(decoding a4k.png, then b4k.png)".into(),
-        format!("{} ms", start.elapsed().as_millis()),
-    ]);
     println!("Commands\n{}", table(&rows, 1));
+    Ok(())
+}
+
+/// Each command beside the shell line that one would write without it.
+fn other_tools(folder: &Path) -> Result<()> {
+    let shell = |line: &str| {
+        std::fs::write(
+            folder.join("line.sh"),
+            format!("quadfx() {{ '{QUADFX}' \"$@\"; }}\n{line}"),
+        )?;
+        time(folder, "sh", "line.sh", 1).map(|[milliseconds, _]| milliseconds)
+    };
+    let mut rows = Vec::new();
+    let mut add = |name: &str, ours: f64, theirs: f64, remark: String| {
+        let times = [ours, theirs].map(|time| format!("{time:.1} ms"));
+        rows.push(
+            [
+                vec![name.into()],
+                times.into(),
+                vec![format!("{:.2}x", theirs / ours), remark],
+            ]
+            .concat(),
+        );
+    };
+
+    let [ours, _] = time(folder, QUADFX, "check shaders --on 3.3,2.1,es2,web", 5)?;
+    let renders = "for f in shaders/*; do for gl in 3.3 2.1 es2; do quadfx render $f --gl $gl -o x.png; done; done; true";
+    add(
+        "check; a loop of render",
+        ours,
+        shell(renders)?,
+        String::new(),
+    );
+
+    for target in ["circle", "planet", "water", "ripple.glsl"] {
+        let render = format!("render {target} --frames 150 --fps 25 -o");
+        let [ours, _] = time(folder, QUADFX, &format!("{render} ours.gif"), 3)?;
+        let theirs = shell(&format!(
+            "quadfx {render} gif%03d.png && ffmpeg -y -framerate 25 -i gif%03d.png \
+             -lavfi 'split[a][b];[a]palettegen[p];[b][p]paletteuse' theirs.gif"
+        ))?;
+        let kilobytes = |name| folder.join(name).metadata().map(|file| file.len() / 1000);
+        let sizes = format!(
+            "{} KB; {} KB",
+            kilobytes("ours.gif")?,
+            kilobytes("theirs.gif")?
+        );
+        add(&format!("GIF of {target}; ffmpeg"), ours, theirs, sizes);
+    }
+
+    let has_odiff = Command::new("odiff").arg("--version").output().is_ok();
+    for (pair, runs) in [
+        ("circle.png later.png", 99),
+        ("circle.png planet.png", 99),
+        ("a4k.png a4k.png", 9),
+        ("a4k.png b4k.png", 9),
+    ] {
+        let [ours, _] = time(folder, QUADFX, &format!("compare {pair}"), runs)?;
+        match has_odiff {
+            true => add(
+                &format!("compare {pair}; odiff"),
+                ours,
+                time(folder, "odiff", pair, runs)?[0],
+                String::new(),
+            ),
+            false => println!("compare {pair}: {ours:.1} ms; odiff is not on the PATH"),
+        }
+    }
+    println!("Beside other tools\n{}", table(&rows, 1));
     Ok(())
 }

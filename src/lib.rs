@@ -31,7 +31,7 @@ pub use compare::{Difference, Pair};
 pub use gl::{Diagnostics, Framebuffer, Sampling};
 pub use love::Game;
 pub use painter::Coverage;
-pub use picture::{Picture, load as load_picture};
+pub use picture::Picture;
 pub use pipeline::{Display, Effect, Options, Pipeline, Screen, Target};
 pub use platform::{has_display, headless};
 pub use scenes::ALL as SCENES;

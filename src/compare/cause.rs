@@ -64,23 +64,16 @@ static GAMMAS: LazyLock<[[[u8; 256]; 2]; 2]> = LazyLock::new(|| {
 
 pub fn find(pair: Pair, difference: &Difference) -> Option<Cause> {
     use Cause::*;
-    let over = pair
-        .unequal()
-        .filter(|&(_, _, ours, theirs)| error(ours, theirs) > pair.tolerance);
-    let trial: Vec<(u32, u32)> = over
-        .step_by(difference.pixels_over / TRIAL_PIXELS + 1)
-        .map(|(x, y, ..)| (x, y))
-        .collect();
+    let trial = pair.sample_over_tolerance(difference.pixels_over / TRIAL_PIXELS + 1);
     // What a shift brings in at the edge is unknown, so it speaks neither for nor against.
     let passes_trial = |cause: &Cause| {
-        let count = |verdict| {
+        let with = |verdict| {
             trial
                 .iter()
-                .filter(|&&(x, y)| cause.fits(pair, x, y) == Some(verdict))
-                .count()
+                .filter(move |&&(x, y)| cause.fits(pair, x, y) == Some(verdict))
         };
-        count(true) * 2 > trial.len()
-            && count(false) * 10 <= trial.len()
+        with(false).nth(trial.len() / 10).is_none()
+            && with(true).count() * 2 > trial.len()
             && cause.has_evidence(pair, &trial)
     };
     let Size { width, height } = pair.size();

@@ -14,6 +14,14 @@ pub fn error(a: Pixel, b: Pixel) -> u8 {
         .fold(0, u8::max)
 }
 
+fn largest_of_each_pixel(gaps: &[u8]) -> Vec<u8> {
+    gaps.as_chunks()
+        .0
+        .iter()
+        .map(|&gap| error(gap, [0; 4]))
+        .collect()
+}
+
 /// Two pictures of one size, and the rules for comparing them.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
@@ -48,13 +56,17 @@ impl<'a> Pair<'a> {
         self.ignored.iter().any(|region| region.contains(x, y))
     }
 
+    /// Every row that is not identical: y, ours and theirs.
+    fn unequal_rows(self) -> impl Iterator<Item = (u32, (&'a [Pixel], &'a [Pixel]))> {
+        let rows = |picture| picture::pixels(picture).chunks(self.ours.width() as usize);
+        (0..)
+            .zip(rows(self.ours).zip(rows(self.theirs)))
+            .filter(|(_, (ours, theirs))| ours != theirs)
+    }
+
     /// Every pixel that is not identical and not ignored: x, y, ours and theirs.
     pub fn unequal(self) -> impl Iterator<Item = (u32, u32, Pixel, Pixel)> + 'a {
-        let rows = |picture| picture::pixels(picture).chunks(self.ours.width() as usize);
-        let rows = (0..)
-            .zip(rows(self.ours).zip(rows(self.theirs)))
-            .filter(|(_, (ours, theirs))| ours != theirs);
-        rows.flat_map(move |(y, (ours, theirs))| {
+        self.unequal_rows().flat_map(move |(y, (ours, theirs))| {
             let pixels = (0..)
                 .zip(ours.iter().zip(theirs))
                 .map(move |(x, (&ours, &theirs))| (x, y, ours, theirs));
@@ -62,24 +74,71 @@ impl<'a> Pair<'a> {
         })
     }
 
+    /// How far each channel of a row is off, with nothing in the pixels that are ignored.
+    fn gaps(self, y: u32, ours: &[Pixel], theirs: &[Pixel]) -> Vec<u8> {
+        let channels = ours.as_flattened().iter().zip(theirs.as_flattened());
+        let mut gaps: Vec<u8> = channels
+            .map(|(ours, theirs)| ours.abs_diff(*theirs))
+            .collect();
+        for region in self
+            .ignored
+            .iter()
+            .filter(|region| region.contains(region.x, y))
+        {
+            let pixels = gaps.as_chunks_mut::<4>().0.iter_mut();
+            for pixel in pixels.skip(region.x as usize).take(region.width as usize) {
+                *pixel = [0; 4];
+            }
+        }
+        gaps
+    }
+
+    /// Where every `step`th pixel is, of those that are over the tolerance.
+    pub fn sample_over_tolerance(self, step: usize) -> Vec<(u32, u32)> {
+        let (mut sample, mut to_skip) = (Vec::new(), 0);
+        for (y, (ours, theirs)) in self.unequal_rows() {
+            for (x, error) in (0..).zip(largest_of_each_pixel(&self.gaps(y, ours, theirs))) {
+                if error > self.tolerance {
+                    if to_skip == 0 {
+                        sample.push((x, y));
+                        to_skip = step;
+                    }
+                    to_skip -= 1;
+                }
+            }
+        }
+        sample
+    }
+
     pub fn measure(self) -> Difference {
         assert_eq!(self.ours.dimensions(), self.theirs.dimensions());
         let Size { width, height } = self.size();
         let (mut max_error, mut errors, mut squares, mut pixels_over) = (0, 0u64, 0u64, 0);
         let (mut left, mut top, mut right, mut bottom) = (width, height, 0, 0);
-        self.unequal().for_each(|(x, y, ours, theirs)| {
-            let error = error(ours, theirs);
-            max_error = max_error.max(error);
-            errors += u64::from(error);
-            squares += (0..4)
-                .map(|channel| u64::from(ours[channel].abs_diff(theirs[channel])).pow(2))
+        // Each sum has a loop of its own over the row, which the compiler can vectorise.
+        for (y, (ours, theirs)) in self.unequal_rows() {
+            let gaps = self.gaps(y, ours, theirs);
+            let row = largest_of_each_pixel(&gaps);
+            let is_over = |error: &u8| *error > self.tolerance;
+            max_error = row.iter().copied().fold(max_error, u8::max);
+            errors += u64::from(row.iter().map(|&error| u32::from(error)).sum::<u32>());
+            squares += gaps
+                .iter()
+                .map(|&gap| u64::from(u16::from(gap).pow(2)))
                 .sum::<u64>();
-            if error > self.tolerance {
-                pixels_over += 1;
-                (left, top, right, bottom) =
-                    (left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1));
+            pixels_over += row
+                .iter()
+                .map(|error| u32::from(is_over(error)))
+                .sum::<u32>() as usize;
+            if let Some((first, last)) = row
+                .iter()
+                .position(is_over)
+                .zip(row.iter().rposition(is_over))
+            {
+                (left, right) = (left.min(first as u32), right.max(last as u32 + 1));
+                (top, bottom) = (top.min(y), y + 1);
             }
-        });
+        }
         let pixels = match self.ignored {
             [] => self.size().pixels(),
             _ => (0..height)

@@ -1,7 +1,6 @@
 //! Writes a GIF. Each frame holds only the pixels that changed, in a palette made for just those.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -13,6 +12,8 @@ use crate::system::terminal;
 
 /// In hundredths of a second. Players slow a shorter delay down to a tenth of a second.
 const SHORTEST_DELAY: f64 = 2.0;
+/// A pixel is not written again while it stays within this many levels of what was last written.
+const UNSEEN_CHANGE: u8 = 1;
 
 pub fn write_gif(
     writer: impl Write,
@@ -36,50 +37,52 @@ pub fn write_gif(
     )?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
 
-    let mut last = None;
-    let with_previous = frames.map(|picture| {
-        let picture = Arc::new(picture?);
-        Ok((last.replace(picture.clone()), picture))
-    });
-    let encode = |index, (previous, picture): (Option<Arc<Picture>>, Arc<Picture>)| {
-        let mut frame = changes(previous.as_deref(), &picture);
+    let mut written = Picture::new(size.width, size.height);
+    let changes = frames.map(|picture| Ok(only_changes(picture?, &mut written)));
+    let encode = |index, changes: Picture| {
+        let mut frame = frame_of(&changes);
         frame.delay = (start(index + 1) - start(index)) as u16;
         frame.make_lzw_pre_encoded();
         frame
     };
-    encode_in_order(with_previous, encode, |frame| {
+    encode_in_order(changes, encode, |frame| {
         Ok(encoder.write_lzw_pre_encoded_frame(&frame)?)
     })?;
     encoder.into_inner()?;
     Ok(())
 }
 
-/// The frame that turns `previous` into `picture`.
-fn changes(previous: Option<&Picture>, picture: &Picture) -> gif::Frame<'static> {
-    let area = previous.map_or(
-        Region {
-            x: 0,
-            y: 0,
-            width: picture.width(),
-            height: picture.height(),
-        },
-        |previous| changed_area(previous, picture),
-    );
-    let mut colors = Vec::with_capacity(area.width as usize * area.height as usize);
-    for y in area.y..area.y + area.height {
-        let start = y as usize * picture.width() as usize + area.x as usize;
-        let row = start..start + area.width as usize;
-        match previous {
-            Some(previous) => {
-                let pairs = pixels(picture)[row.clone()]
-                    .iter()
-                    .zip(&pixels(previous)[row]);
-                colors.extend(pairs.map(|(new, old)| if new == old { [0; 4] } else { *new }));
-            }
-            None => colors.extend(&pixels(picture)[row]),
-        }
+/// Clears the pixels of an opaque picture that need no writing, and notes the others in `written`.
+fn only_changes(mut picture: Picture, written: &mut Picture) -> Picture {
+    let pairs = picture
+        .as_chunks_mut::<4>()
+        .0
+        .iter_mut()
+        .zip(written.as_chunks_mut::<4>().0);
+    for (new, old) in pairs {
+        let excess: [u8; 4] = std::array::from_fn(|channel| {
+            new[channel]
+                .abs_diff(old[channel])
+                .saturating_sub(UNSEEN_CHANGE)
+        });
+        (*new, *old) = if excess == [0; 4] {
+            ([0; 4], *old)
+        } else {
+            (*new, *new)
+        };
     }
-    let (palette, indices) = Palette::reduce(&colors);
+    picture
+}
+
+fn frame_of(changes: &Picture) -> gif::Frame<'static> {
+    let area = changed_area(changes);
+    let rows = pixels(changes).chunks(changes.width() as usize);
+    let rows: Vec<&[[u8; 4]]> = rows
+        .skip(area.y as usize)
+        .take(area.height as usize)
+        .map(|row| &row[area.x as usize..][..area.width as usize])
+        .collect();
+    let (palette, indices) = Palette::reduce(&rows.concat());
     gif::Frame {
         left: area.x as u16,
         top: area.y as u16,
@@ -93,16 +96,17 @@ fn changes(previous: Option<&Picture>, picture: &Picture) -> gif::Frame<'static>
     }
 }
 
-/// The box round all that differs. A frame cannot be empty, so this is at least one pixel.
-fn changed_area(previous: &Picture, picture: &Picture) -> Region {
-    let width = picture.width() as usize;
+/// The box round all that is not clear. A frame cannot be empty, so this is at least one pixel.
+fn changed_area(changes: &Picture) -> Region {
+    let width = changes.width() as usize;
     let (mut left, mut right, mut top, mut bottom) = (width, 0, None, 0);
-    let rows = pixels(previous)
-        .chunks(width)
-        .zip(pixels(picture).chunks(width));
-    for (y, (old, new)) in (0..).zip(rows).filter(|(_, (old, new))| old != new) {
-        left = (0..left).find(|&x| old[x] != new[x]).unwrap_or(left);
-        right = (right..width).rfind(|&x| old[x] != new[x]).unwrap_or(right);
+    let is_changed = |pixel: &[u8; 4]| pixel[3] != 0;
+    for (y, row) in (0..).zip(pixels(changes).chunks(width)) {
+        let Some(first) = row.iter().position(is_changed) else {
+            continue;
+        };
+        left = left.min(first);
+        right = right.max(row.iter().rposition(is_changed).unwrap_or(first));
         top.get_or_insert(y);
         bottom = y;
     }

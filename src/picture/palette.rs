@@ -1,20 +1,20 @@
-//! Picks 255 colours for a picture, by cutting the most varied group of its colours in two until
-//! there are that many.
+//! Picks up to 255 colours for a picture, by cutting the most varied group of its colours in two
+//! again and again.
 
 use std::ops::Range;
 
-/// Colours that agree in this many high bits of each channel are counted as one.
-const BITS: u32 = 7;
 const COLORS: usize = 255;
+/// The squared error that rounding to 8 bits has already given a pixel: 1/12 in each channel.
+/// More colours than it takes to get down to this would only make the file larger.
+const ROUNDING_ERROR: f64 = 0.25;
 
 pub struct Palette(pub Vec<[u8; 3]>);
 
-/// The pixels of nearly one colour.
+/// The pixels of one colour.
 #[derive(Clone, Copy)]
 struct Bin {
     /// In the order that the bins were found.
     number: u32,
-    /// That of its first pixel.
     color: [u8; 3],
     count: u32,
 }
@@ -34,7 +34,11 @@ impl Palette {
     pub fn reduce(pixels: &[[u8; 4]]) -> (Palette, Vec<u8>) {
         let (mut bins, numbers) = count(pixels);
         let mut groups = vec![Group::of(&bins, 0..bins.len())];
-        while groups.len() < COLORS {
+        let shown: u32 = bins.iter().map(|bin| bin.count).sum();
+        let is_close = |groups: &[Group]| {
+            groups.iter().map(Group::error).sum::<f64>() <= ROUNDING_ERROR * f64::from(shown)
+        };
+        while groups.len() < COLORS && !is_close(&groups) {
             let divisible = groups
                 .iter()
                 .enumerate()
@@ -68,17 +72,27 @@ impl Palette {
 
 /// The bins, and each pixel's bin by its number. Numbers start at 1, and 0 is for transparent pixels.
 fn count(pixels: &[[u8; 4]]) -> (Vec<Bin>, Vec<u32>) {
-    let mut number_of_key = vec![0u32; 1 << (3 * BITS)];
+    // A table of all colours would take 64 MB. So the high bits lead to a block of numbers, which
+    // is made when it is first needed, and the low two bits of each channel to one number in it.
+    let mut block_of_key = vec![0u32; 1 << 18];
+    let mut blocks = vec![[0u32; 64]];
     let mut bins: Vec<Bin> = Vec::new();
     let number_of = |&[red, green, blue, alpha]: &[u8; 4]| {
         if alpha == 0 {
             return 0;
         }
         let color = [red, green, blue];
-        let key = color.iter().fold(0, |key, &channel| {
-            key << BITS | usize::from(channel) >> (8 - BITS)
+        let (high, low) = color.iter().fold((0, 0), |(high, low), &channel| {
+            (
+                high << 6 | usize::from(channel >> 2),
+                low << 2 | usize::from(channel & 3),
+            )
         });
-        let number = &mut number_of_key[key];
+        if block_of_key[high] == 0 {
+            block_of_key[high] = blocks.len() as u32;
+            blocks.push([0; 64]);
+        }
+        let number = &mut blocks[block_of_key[high] as usize][low];
         if *number == 0 {
             *number = bins.len() as u32 + 1;
             bins.push(Bin {

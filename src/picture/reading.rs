@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 
 use super::{Picture, ensure_memory};
 use crate::base::geometry::Size;
@@ -94,13 +94,31 @@ fn read(
         usize::from(decoder.color_type().bytes_per_pixel()) + 8,
     )?;
     let orientation = decoder.orientation().context(DAMAGED)?;
-    let mut image = DynamicImage::from_decoder(decoder).context(DAMAGED)?;
+    let mut image = decode_pixels(decoder).context(DAMAGED)?;
     if format == ImageFormat::Bmp {
         image = with_bitmap_alpha(image.into_rgba8(), &mut input)
             .context(DAMAGED)?
             .into();
     }
     Ok((image, orientation))
+}
+
+/// Screenshots are mostly RGB. Widening that in place saves a second buffer, whose fresh memory
+/// costs about as much as the decoding.
+fn decode_pixels(decoder: impl ImageDecoder) -> ImageResult<DynamicImage> {
+    if decoder.color_type() != ColorType::Rgb8 {
+        return DynamicImage::from_decoder(decoder);
+    }
+    let (width, height) = decoder.dimensions();
+    let mut picture = Picture::new(width, height);
+    let bytes: &mut [u8] = &mut picture;
+    let pixels = bytes.len() / 4;
+    decoder.read_image(&mut bytes[..3 * pixels])?;
+    for pixel in (0..pixels).rev() {
+        bytes.copy_within(3 * pixel..3 * pixel + 4, 4 * pixel);
+        bytes[4 * pixel + 3] = 255;
+    }
+    Ok(picture.into())
 }
 
 /// The fourth byte of a plain 32-bit bitmap is officially unused, and the decoder drops it. Image
