@@ -35,6 +35,7 @@ float qfx_length(vec4 v) { return qfx_length(vec2(qfx_length(v.xy), qfx_length(v
 
 // qfx_main is the shader's own main, or the dialect's way to its entry point.
 void main() {
+    QFX_SET_GLOBALS
 #ifdef QFX_FRAGMENT
     qfx_Targets[0] = vec4(0.0);
     qfx_main();

@@ -74,6 +74,7 @@ fn judge(figure: Figure, old_ms: f64, rounds: &[f64], drift: f64) -> Change {
     Change {
         old_median_ms: old_ms,
         figure: Some(figure),
+        old_figure_ms: Some(old_ms),
         percent: 100.0 * (ratio - 1.0),
         noise_percent: 100.0 * margin,
         verdict,

@@ -85,6 +85,9 @@ pub struct Change {
     /// The figure that decided, which the two percentages are of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub figure: Option<Figure>,
+    /// That figure in the baseline's best round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_figure_ms: Option<f64>,
     pub percent: f64,
     pub noise_percent: f64,
     pub verdict: Trend,

@@ -77,7 +77,7 @@ pub fn text(report: &Benchmark, runs: &[Run]) -> String {
         },
     );
     section(
-        "target|baseline median|now|figure|change|noise|verdict",
+        "target|best round's|baseline|now|change|noise|verdict",
         &|entry| {
             let change = entry.baseline?;
             let verdict = match change.verdict {
@@ -91,9 +91,9 @@ pub fn text(report: &Benchmark, runs: &[Run]) -> String {
                 format!("{:.0}%", change.noise_percent),
             );
             Some(vec![
-                ms(change.old_median_ms),
-                ms(entry.timing.frame.median_ms),
                 format!("{:?}", change.figure?).to_lowercase(),
+                ms(change.old_figure_ms?),
+                ms(change.old_figure_ms? * (1.0 + change.percent / 100.0)),
                 percent,
                 noise,
                 verdict.into(),

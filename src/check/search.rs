@@ -117,6 +117,7 @@ impl Search {
         if is_among(path, "lua") {
             match LuaFile::read(path) {
                 Ok(lua) => {
+                    self.passed_over.extend(lua.quoted_shaders());
                     for number in 1..=lua.shader_count() {
                         self.add(
                             Target::Lua(path.into(), number),
@@ -153,10 +154,13 @@ impl Search {
         };
         match source {
             Ok(source) => {
-                if self.seen.insert((
-                    source.parts().map(place).collect(),
-                    format!("{:?}", options.defines),
-                )) {
+                // Two scenes may share a shader, and each is asked for by name.
+                let scene = matches!(target, Target::Scene(_)).then(|| target.to_string());
+                let variant = format!("{scene:?} {:?}", options.defines);
+                if self
+                    .seen
+                    .insert((source.parts().map(place).collect(), variant))
+                {
                     self.shaders.push(Found {
                         name: target.to_string(),
                         effect: Effect::of(target, options.clone()),

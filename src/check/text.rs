@@ -62,6 +62,12 @@ fn summary(findings: &Findings) -> String {
     let passes = |row: &&Row| row.verdicts.values().all(|verdict| *verdict == Some(true));
     let passed = findings.shaders.iter().filter(passes).count();
     let mut text = format!("{passed} of {total} passed every check.\n");
+    if !findings.passed_over.is_empty() {
+        text += &format!(
+            "{} more could not be checked, as listed above.\n",
+            findings.passed_over.len()
+        );
+    }
     if let Some(driver) = &findings.driver {
         text += &format!("The driver is {driver}.\n");
     }

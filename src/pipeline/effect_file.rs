@@ -9,6 +9,7 @@ use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Parser;
+use clap::error::ErrorKind;
 
 use super::Options;
 use super::option_values::{ForPass, quoted, quoted_option};
@@ -47,8 +48,14 @@ pub fn read(path: &Path) -> Result<(OsString, Options)> {
             .next()
             .unwrap_or_default()
             .trim_start_matches("error: ");
+        let advice = match error.kind() {
+            ErrorKind::UnknownArgument if !cause.contains("'-") => {
+                ". It holds one target: put --texture before an image and --post before a further shader, and a comment on a line of its own"
+            }
+            _ => "",
+        };
         anyhow!(
-            "{}: {}",
+            "{}: {}{advice}",
             path.display(),
             cause.split_whitespace().collect::<Vec<_>>().join(" ")
         )
@@ -90,18 +97,21 @@ pub fn update(path: &Path, settings: &[ForPass<Setting>]) -> Result<()> {
     for setting in settings {
         let words =
             split_words(&text.bytes).map_err(|error| anyhow!("{}:{error}", path.display()))?;
-        let values = words
-            .windows(2)
-            .filter(|pair| pair[0].text == "--set")
-            .map(|pair| &pair[1]);
-        let written =
-            values.filter_map(|word| Some((word, word.text.parse::<ForPass<Setting>>().ok()?)));
+        let written = words.windows(2).filter_map(|pair| {
+            let word = &pair[1];
+            let (option, value) = match word.text.strip_prefix("--set=") {
+                Some(value) => ("--set=", value),
+                None if pair[0].text == "--set" => ("", &*word.text),
+                None => return None,
+            };
+            Some(((word, option), value.parse::<ForPass<Setting>>().ok()?))
+        });
         // The one that has the last word on this uniform in this pass.
         let (number, variable) = (setting.pass.unwrap_or(0), root(&setting.value.name));
         let rivals =
             written.filter(|(_, old)| old.reaches(number) && root(&old.value.name) == variable);
         match rivals.max_by_key(|(_, old)| old.pass.is_some()) {
-            Some((word, old))
+            Some(((word, option), old))
                 if old.value.name == setting.value.name
                     && (old.pass.is_some() || setting.pass.is_none()) =>
             {
@@ -109,8 +119,10 @@ pub fn update(path: &Path, settings: &[ForPass<Setting>]) -> Result<()> {
                     pass: old.pass,
                     value: &setting.value,
                 };
-                text.bytes
-                    .splice(word.range.clone(), quoted(&new.to_string()).into_bytes());
+                text.bytes.splice(
+                    word.range.clone(),
+                    format!("{option}{}", quoted(&new.to_string())).into_bytes(),
+                );
             }
             rival => {
                 let pass = setting.pass.or(rival.and_then(|(_, old)| old.pass));
@@ -149,12 +161,12 @@ impl Text {
     }
 
     fn append_line(&mut self, line: &str) {
-        let line_end = if self.bytes.contains(&b'\r') {
-            "\r\n"
-        } else {
-            "\n"
+        let line_end = match [b'\r', b'\n'].map(|byte| self.bytes.contains(&byte)) {
+            [true, true] => "\r\n",
+            [true, false] => "\r",
+            [false, _] => "\n",
         };
-        if !self.bytes.ends_with(b"\n") {
+        if !self.bytes.ends_with(b"\n") && !self.bytes.ends_with(b"\r") {
             self.bytes.extend(line_end.bytes());
         }
         self.bytes.extend(line.bytes().chain(line_end.bytes()));
@@ -190,8 +202,9 @@ fn split_words(bytes: &[u8]) -> Result<Vec<Word>> {
     } else {
         0
     };
+    let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
     for (index, line) in bytes[line_start..]
-        .split_inclusive(|&byte| byte == b'\n')
+        .split_inclusive(|&byte| byte == line_end)
         .enumerate()
     {
         let mut at = 0;

@@ -20,7 +20,7 @@ use crate::scenes::{self, Scene};
 use crate::shader::dialects::Subject;
 use crate::shader::interface::Interface;
 use crate::shader::uniforms::{Applied, Uniforms};
-use crate::shader::{Define, Source};
+use crate::shader::{Define, Source, loops};
 
 pub struct Pass {
     /// Its number, unless it is the only pass.
@@ -162,6 +162,10 @@ impl Pass {
             && background.as_ref().is_none_or(|given| *given == black)
             && plan.is_last();
         let has_loop = source.mentions("for") || source.mentions("while");
+        let may_be_endless = !defines.is_empty() || (has_loop && !source.is_bundled);
+        if may_be_endless && let Some(problem) = loops::find_endless(&source, &defines) {
+            bail!(patience::refusal(problem));
+        }
         Ok(Pass {
             label: plan.label,
             target: target.clone(),
@@ -178,7 +182,7 @@ impl Pass {
             calls: Vec::new(),
             shows_text: !options.no_text,
             is_alone_on_black,
-            may_be_endless: !defines.is_empty() || (has_loop && !source.is_bundled),
+            may_be_endless,
             program,
             canvas: Rc::new(canvas),
             input: input.transpose().context("cannot make the canvas")?,

@@ -68,18 +68,21 @@ pub fn check(device: &Device, size: Size, file: &str, draw: impl Fn() -> Result<
                 "one {size} frame would take about {estimate:.0} seconds, and the limit is {:.0}",
                 limit(size)
             );
-            let problems = vec![Problem::in_file(file, &message).with_fix(ADVICE)];
-            bail!(Refusal {
-                is_gpu_limit: false,
-                heading: format!("{file} is too slow to draw"),
-                problems
-            });
+            bail!(refusal(Problem::in_file(file, &message).with_fix(ADVICE)));
         }
         (grid, side) = match grid {
             1 if took * FIRST_GRID.pow(2) < TELLING => (FIRST_GRID, side),
             DENSEST_GRID => (grid, side * 2),
             _ => (grid * 2, side),
         };
+    }
+}
+
+pub fn refusal(problem: Problem) -> Refusal {
+    Refusal {
+        is_gpu_limit: false,
+        heading: format!("{} is too slow to draw", problem.file),
+        problems: vec![problem],
     }
 }
 

@@ -17,6 +17,7 @@ pub(super) const NESTING: usize = 256;
 /// Without a comma or the end of a statement among them.
 const EXPRESSION_TOKENS: usize = 8000;
 pub(super) const EXPANDED_TOKENS: usize = 2_000_000;
+const ARRAY_ELEMENTS: usize = 1_000_000;
 const INLINED_TOKENS: usize = 20_000_000;
 
 /// A limit that was passed, on a line that is counted from 0.
@@ -61,7 +62,26 @@ fn check_part(part: &Part, defines: &[Define]) -> Result<(), Excess> {
     let (directives, code) = (tokenize(&directives), tokenize(&part.cleaned));
     let tokens = expansion::expand(&directives, &code)?;
     check_expressions(&tokens)?;
+    check_arrays(&tokens)?;
     check_inlining(&tokens)
+}
+
+fn check_arrays(tokens: &[Expanded]) -> Result<(), Excess> {
+    let is_too_long = |pair: &&[Expanded]| {
+        pair[0].text == "["
+            && pair[1]
+                .text
+                .parse()
+                .is_ok_and(|length: usize| length > ARRAY_ELEMENTS)
+    };
+    match tokens.windows(2).find(is_too_long) {
+        Some(pair) => Err(Excess {
+            line: pair[0].line,
+            limit: ARRAY_ELEMENTS,
+            of_what: "elements in an array",
+        }),
+        None => Ok(()),
+    }
 }
 
 fn check_expressions(tokens: &[Expanded]) -> Result<(), Excess> {

@@ -4,10 +4,12 @@
 mod builtins;
 pub mod dialects;
 mod expansion;
+mod globals;
 pub mod interface;
 pub mod judge;
 pub mod limits;
 pub mod log;
+pub mod loops;
 pub mod lua;
 mod outline;
 mod part;

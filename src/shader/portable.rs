@@ -9,7 +9,7 @@ use super::repairs::variable_name;
 use super::rewrite::Rewriter;
 use super::scanner::clean;
 use super::translation::{Code, define_flags};
-use super::{Define, Glsl, Source, Stage, zeroing};
+use super::{Define, Glsl, Source, Stage, globals, zeroing};
 
 const HEADER: &str = include_str!("../../glsl/prelude/header.glsl");
 const COMMON: &str = include_str!("../../glsl/prelude/common.glsl");
@@ -56,6 +56,12 @@ impl Port<'_> {
             zeroing::zero_variables(&mut body, glsl, self.entry_point);
         }
 
+        let set_globals = if glsl.is_es() && !keeps_precisions {
+            globals::defer_initialisers(&mut body)
+        } else {
+            String::new()
+        };
+
         let mut header = format!("#version {}\n", glsl.version());
         for name in extensions {
             header += &format!("#ifdef {name}\n#extension {name} : enable\n#endif\n");
@@ -74,6 +80,7 @@ impl Port<'_> {
         };
         let result = declared_output.as_deref().unwrap_or("qfx_Targets[0]");
         header += &format!("#define QFX_TARGETS {targets}\n#define QFX_RESULT {result}\n");
+        header += &format!("#define QFX_SET_GLOBALS {set_globals}\n");
         header += &clean(HEADER);
 
         let surround = self.surround(source, &shader, glsl, stage);

@@ -127,9 +127,15 @@ impl<'a> Rewriter<'a> {
     pub fn respell(&mut self, glsl: Glsl, stage: Stage) {
         let outline = self.outline;
         let (modern, is_vertex) = (glsl.is_modern(), stage == Stage::Vertex);
+        let macros: HashSet<&str> = outline.defines().map(|define| define.subject).collect();
         for (position, token) in outline.tokens.iter().enumerate() {
             let is_call = outline.at(position + 1) == "(";
             let spelling = match token.text {
+                "textureLod" | "texture2DLod" | "texture2DLodEXT"
+                    if !modern && macros.contains(token.text) =>
+                {
+                    continue;
+                }
                 _ if self.words[position] != token.text => continue,
                 "gl_FragColor" => "qfx_Targets[0]",
                 "gl_FragData" => "qfx_Targets",

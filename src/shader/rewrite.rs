@@ -64,10 +64,16 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Removes each `#line`, so that errors name the lines of the file.
+    /// Removes each `#line`, so that errors name the lines of the file. One that is malformed
+    /// stays, for the compiler to refuse.
     pub fn remove_line_numbers(&mut self) {
         for directive in &self.outline.directives {
-            if directive.name == "line" {
+            let arguments = self.outline.tokens[directive.tokens.clone()]
+                .get(2..)
+                .unwrap_or_default();
+            let is_malformed =
+                arguments.is_empty() || arguments.iter().any(|token| token.text == "\"");
+            if directive.name == "line" && !is_malformed {
                 self.remove(directive.tokens.clone());
             }
         }

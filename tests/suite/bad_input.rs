@@ -180,10 +180,18 @@ fn a_frame_that_would_take_minutes_is_refused_and_a_slow_one_is_drawn() {
     scratch
         .run("render stutter.glsl --size 3840x2160 --time 2 -D K=60 -o x.png")
         .exits(0);
+    // This driver cuts a loop short, so soon that a cheap one does not make a frame slow.
+    scratch.write(
+        "cheap.frag",
+        "void main() {\n for (int i = 0; i < 9; i--) gl_FragColor.r += 0.1; }",
+    );
+    scratch
+        .run("render cheap.frag --size 8x8 -o x.png")
+        .fails("cheap.frag:2: this is a loop that never ends");
     // This driver has no limit of its own on a loop.
     scratch
         .with("GALLIUM_DRIVER", "softpipe")
-        .run("render endless.glsl -o y.gif")
+        .run("render later.glsl --time 1 -o y.gif")
         .fails("a loop that never ends");
 }
 
@@ -200,6 +208,10 @@ fn what_a_compiler_would_blow_up_is_refused_at_once() {
             "#define A0 1.0\n".to_owned()
                 + &chain(|a, b| format!("#define A{a} max(A{b}, A{b})\n")),
             "A40".to_owned(),
+        ),
+        (
+            "float all[100000000];".into(),
+            "all[int(gl_FragCoord.x)]".into(),
         ),
         (
             "#define TWICE(x) max(x, x)\n".into(),

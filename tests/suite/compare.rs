@@ -282,9 +282,18 @@ fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
             verdict(block(6), 4, ""),
             verdict(block(5), 32, ""),
             verdict(block(2), 128, ""),
-            verdict(line(20, 2), 64, "")
+            verdict(line(20, 2), 64, ""),
+            verdict(line(50, 4), 64, ""),
+            verdict(
+                block(7)
+                    .iter()
+                    .map(|(x, y)| (3 * x - 600, 3 * y - 400))
+                    .collect(),
+                64,
+                ""
+            )
         ],
-        [1; 4]
+        [1; 6]
     );
     assert_eq!(
         [
@@ -298,6 +307,10 @@ fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
         .run("compare outline.glsl plain16.png --texture hero16.png")
         .exits(1)
         .prints("visible patch");
+    scratch.save("dot.png", &Picture::from_pixel(4, 3, [0, 0, 0, 255].into()));
+    scratch
+        .run("compare planet dot.png")
+        .fails("shows too little");
 }
 
 #[test]

@@ -37,6 +37,15 @@ const ODDITIES: &[(&str, &str)] = &[
         "uniforms with initial values",
         "uniform vec2 rg = vec2(0.2, 0.4); uniform float b = 0.2 + 0.4; void main() { gl_FragColor = vec4(rg, b, 1.0); }",
     ),
+    (
+        "globals that start from uniforms and from each other",
+        "uniform vec2 resolution; const float K = 0.1; float one = resolution.x >= 1.0 ? 1.0\n: 0.0, r = one * K * 2.0;
+         float twice(float x) { return x * 2.0; } float g = twice(r); void main() { gl_FragColor = vec4(r, g, r + g, 1.0); }",
+    ),
+    (
+        "its own textureLod",
+        "#define textureLod(s, uv, lod) vec4(0.2, 0.4, 0.6, 1.0)\nvoid main() { gl_FragColor = textureLod(0, 0, 0); }",
+    ),
     ("several render targets", "void main() { gl_FragData[0] = vec4(0.2, 0.4, 0.6, 1.0); gl_FragData[1] = vec4(1.0); }"),
     (
         "its own version and output",

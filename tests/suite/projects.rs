@@ -47,6 +47,35 @@ fn shaders_in_lua_are_found_by_number_and_blamed_by_the_files_lines() {
 }
 
 #[test]
+fn a_string_is_followed_through_the_variable_that_holds_it() {
+    let scratch = project();
+    let pixel =
+        "[[extern float k; vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return c * k; }]]";
+    let vertex = "[[extern float k; vec4 position(mat4 m, vec4 v) { return m * v * k; }]]";
+    let check = |lua: String| {
+        scratch.write("a.lua", lua);
+        scratch.run("check a.lua --on es2")
+    };
+    // On ES the two stages give `k` different precisions, which matters only if they are linked.
+    let both = format!("local vs = {vertex}\nlocal ps = {pixel}\n");
+    check(format!("{both}newShader(ps, vs)"))
+        .exits(1)
+        .prints("is highp in the vertex");
+    check(format!("{both}newShader(ps) newShader(vs)")).exits(0);
+    for call in ["newShader(head .. code)", "code = code:gsub('k', 'j')"] {
+        check(format!("code = {pixel}\n{call}")).fails("at run time");
+    }
+    check(format!(
+        "code = {pixel}\nnewShader(code)\ncode = {pixel}\nnewShader(head .. code)"
+    ))
+    .exits(0)
+    .prints("1 of 1 passed")
+    .prints("passed over: a.lua:3");
+    check("newShader('vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { }')".into())
+        .fails("a.lua:1: this shader is in quotes");
+}
+
+#[test]
 fn a_gamemaker_shader_is_reached_by_its_folder_or_its_yy() {
     let scratch = Scratch::new();
     scratch.copy_folder("tests/shaders/gamemaker");
@@ -190,6 +219,7 @@ fn a_quadfx_file_is_the_command_line_and_gives_way_to_it() {
     for bytes in [
         format!("\u{feff}{text}").into_bytes(),
         utf16,
+        text.replace('\n', "").into_bytes(),
         encoding_rs::SHIFT_JIS.encode(text).0.into_owned(),
     ] {
         scratch.write("fx/a.QUADFX", bytes);
@@ -206,6 +236,10 @@ fn a_quadfx_file_is_the_command_line_and_gives_way_to_it() {
     scratch.write("b.quadfx", "fx/a.QUADFX --post water-post");
     scratch
         .run("check b.quadfx --on 2.1")
+        .exits(0)
+        .prints("2 of 2 passed");
+    scratch
+        .run("check planet moon --on 2.1")
         .exits(0)
         .prints("2 of 2 passed");
     scratch

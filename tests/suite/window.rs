@@ -381,6 +381,11 @@ fn a_window_outlives_a_shader_that_never_ends() {
     let scratch = &desktop.scratch;
     let save = |from: &str| fs::copy(scratch.path(from), scratch.path("live.glsl")).unwrap();
     let good = scratch.render("facing.glsl");
+    // Only drawing it shows that this one never ends.
+    scratch.write(
+        "endless.glsl",
+        "void mainImage(out vec4 o, vec2 p) { o = p.xyxy; while (iTime >= 0.0) o = sin(cos(o)); }",
+    );
     save("endless.glsl");
     let window = desktop.open("live.glsl --no-text");
     for background in [[0; 3], rgb(&good, 600, 470)] {
@@ -417,12 +422,12 @@ fn tuned_values_are_saved_without_losing_what_the_user_wrote() {
     let shift_jis = |text: &str| encoding_rs::SHIFT_JIS.encode(text).0.into_owned();
     scratch.write(
         "a.quadfx",
-        shift_jis("# 暗く\r\ntint.lua   --set 0:k=0.9 --post tint.lua\r\n--set k=0.8"),
+        shift_jis("# 暗く\r\ntint.lua   --set=0:k=0.9 --post tint.lua\r\n--set k=0.8"),
     );
     let window = desktop.open("a.quadfx --no-text");
     window.press("Tab ctrl+Right Down Left Tab s");
     let wanted = shift_jis(
-        "# 暗く\r\ntint.lua   --set 0:k=0.901 --post tint.lua\r\n--set k=0.8\r\n--set 1:k=0.79\r\n",
+        "# 暗く\r\ntint.lua   --set=0:k=0.901 --post tint.lua\r\n--set k=0.8\r\n--set 1:k=0.79\r\n",
     );
     eventually("the save", || {
         (fs::read(scratch.path("a.quadfx")).unwrap() == wanted).then_some(())

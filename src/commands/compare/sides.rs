@@ -21,6 +21,9 @@ use crate::pipeline::{Effect, Options, Pass, Pipeline, Target};
 use crate::shader::problem::Refusal;
 use crate::system::terminal;
 
+/// Below this, most of the canvas's pixels leave no trace in a screenshot.
+const SMALLEST_ZOOM: f64 = 0.5;
+
 pub struct Sides {
     pub ours: Picture,
     pub theirs: Picture,
@@ -148,7 +151,7 @@ fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
     let (our_size, their_size) = (picture::size(&ours), picture::size(&theirs));
     ensure!(
         our_size == their_size,
-        "{} is {our_size} and {} is {their_size}; use --crop, or scale one to match",
+        "{} is {our_size} and {} is {their_size}; two images must be of one size, after any --crop",
         a.display(),
         b.display()
     );
@@ -251,6 +254,19 @@ fn against_capture(
     pipeline.print_report();
     let (theirs, jpeg) = read_capture(b, arguments.crop)?;
     let (first_frame, size) = (pipeline.frame(0.0), picture::size(&theirs));
+    let zoom = Letterbox::new(first_frame.size, size).scale;
+    ensure!(
+        zoom >= SMALLEST_ZOOM,
+        "{} is {size}, which shows too little of the {} canvas to tell; take a larger screenshot, or give --size",
+        b.display(),
+        first_frame.size
+    );
+    if zoom < 1.0 {
+        terminal::warn(&format!(
+            "{} is smaller than the canvas, so it cannot show a difference in fine detail",
+            b.display()
+        ));
+    }
     let (period, step_rate) = (pipeline.period(), pipeline.step_rate());
     let mut draw = |time| {
         pipeline.picture(
@@ -302,7 +318,7 @@ fn against_capture(
         theirs,
         their_name: b.display().to_string(),
         time: Some(time),
-        zoom: Letterbox::new(first_frame.size, size).scale,
+        zoom,
         jpeg,
         files: [effect.files(), vec![b.into()]].concat(),
     })

@@ -219,6 +219,8 @@ impl Player {
         }
         match files::after_drop(&self.live.effect, dropped) {
             Ok(effect) => {
+                // A file that we saved earlier holds what was playing then.
+                self.saved_files.clear();
                 self.first_effect = effect.clone();
                 self.live.show(effect);
             }
@@ -283,8 +285,8 @@ impl Player {
         Ok(path)
     }
 
-    /// Saves into the `.quadfx` file that is playing. Without one, or if the command line has added
-    /// passes to it, the first save makes a new file.
+    /// Saves into the `.quadfx` file that is playing. Without one, or if passes or images have
+    /// been added to it, the first save makes a new file.
     fn save_values(&mut self) -> Result<PathBuf> {
         let effect = &self.live.effect;
         let name = effect.name();
@@ -304,7 +306,10 @@ impl Player {
         let mut settings = self.live.changes_on_show();
         let path = match self.saved_files.get(&name) {
             Some(path) if path.exists() => path.clone(),
-            _ if effect_file::is_one(Path::new(&name)) && options.posts.is_empty() => {
+            _ if effect_file::is_one(Path::new(&name))
+                && options.posts.is_empty()
+                && options.textures.is_empty() =>
+            {
                 settings.splice(..0, options.settings);
                 PathBuf::from(&name)
             }

@@ -1,6 +1,6 @@
 //! Where ANGLE, the compiler in browsers and in GameMaker, differs from glslang.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::preprocessed::Preprocessed;
 use super::{Exam, Platform, Rules, drivers};
@@ -20,6 +20,7 @@ const BROWSER_MACROS: [&str; 3] = [
     "GL_OES_standard_derivatives",
 ];
 const LONGEST_NAME: usize = 256;
+const DEEPEST_STRUCT: usize = 4;
 
 impl Exam {
     /// For a dialect that we carry to every GL ourselves, so that only a browser has a say.
@@ -88,6 +89,7 @@ pub(super) fn check(stage: &Preprocessed, rules: Rules) -> Result<(), Problem> {
     if rules == Rules::WebGl {
         check_names(stage)?;
         check_struct_choices(stage)?;
+        check_struct_nesting(stage)?;
     }
     Ok(())
 }
@@ -188,4 +190,26 @@ fn check_struct_choices(stage: &Preprocessed) -> Result<(), Problem> {
             .with_fix("write `if` and `else`")),
         None => Ok(()),
     }
+}
+
+fn check_struct_nesting(stage: &Preprocessed) -> Result<(), Problem> {
+    let outline = &stage.outline;
+    let mut depths: HashMap<&str, usize> = HashMap::new();
+    for field in &outline.variables {
+        let Scope::Field(index) = field.scope else {
+            continue;
+        };
+        let Some(&(name, position)) = outline.structs.get(index) else {
+            continue;
+        };
+        let depth = 1 + depths.get(field.type_name).unwrap_or(&0);
+        if depth > DEEPEST_STRUCT {
+            let message =
+                format!("WebGL allows only {DEEPEST_STRUCT} levels of structs in a struct");
+            return Err(stage.problem(position, &message));
+        }
+        let deepest = depths.entry(name).or_default();
+        *deepest = depth.max(*deepest);
+    }
+    Ok(())
 }

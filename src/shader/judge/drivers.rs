@@ -178,8 +178,22 @@ fn check_reserved_words(stage: &Preprocessed) -> Result<(), Problem> {
         let is_core = || {
             name.starts_with("gl_Max") || CORE_VARIABLES.split_whitespace().any(|kept| kept == name)
         };
-        if version == 120 && name == "precision" {
-            return Err(stage.problem(position, "`precision` is a reserved word in GLSL 1.20"));
+        let is_variable = || {
+            stage
+                .outline
+                .variables
+                .iter()
+                .any(|variable| variable.position == position)
+        };
+        if (version == 120 && name == "precision")
+            || (version == 330 && name == "row_major" && is_variable())
+        {
+            let message = format!(
+                "`{name}` is a reserved word in GLSL {}.{}",
+                version / 100,
+                version % 100
+            );
+            return Err(stage.problem(position, &message));
         }
         if version == 330 && (name == "ftransform" || (name.starts_with("gl_") && !is_core())) {
             let message = format!("`{name}` is not in the core profile of GL 3.3");

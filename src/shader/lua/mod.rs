@@ -1,10 +1,13 @@
 //! Finds LÖVE shaders in the long strings of a Lua file. No Lua is run.
 
-use std::ops::Range;
+mod tokens;
+
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use self::tokens::tokenize;
 use super::dialects::{self, Dialect};
 use super::outline::{Outline, Storage};
 use super::{NotAShader, Part, Source, Stage, limits};
@@ -15,11 +18,15 @@ struct Candidate {
     part: Part,
     /// How its program changes it before LÖVE sees it, if it does.
     completion: Option<&'static str>,
+    /// The `newShader` call that takes it, by the place of that call in the file.
+    call: Option<usize>,
 }
 
 pub struct LuaFile {
     name: String,
     candidates: Vec<Candidate>,
+    /// The lines of the shaders that are in quotes, counted from 0.
+    quoted_lines: Vec<usize>,
 }
 
 impl LuaFile {
@@ -44,29 +51,94 @@ impl LuaFile {
             substitutes: calls("gsub"),
             joins: calls("concat"),
         };
-        let (mut candidates, mut counted, mut lines_before) = (Vec::new(), 0, 0);
-        for (index, token) in tokens.iter().enumerate() {
-            let Some(contents) = token.long_string.clone() else {
-                continue;
+        let beside = |index: usize| {
+            completion_beside(
+                [2, 1].map(|back| text(index.wrapping_sub(back))),
+                [1, 2, 3].map(|ahead| text(index + ahead)),
+            )
+        };
+        // Only a whole argument counts: `newShader(this, ...)` or `newShader(other, this)`.
+        let call_of = |index: usize| {
+            let before = [4, 3, 2, 1].map(|back| text(index.wrapping_sub(back)));
+            match before {
+                [_, _, b"newShader", b"("] => Some(index - 2),
+                [b"newShader", b"(", _, b","] => Some(index - 4),
+                _ => None,
+            }
+        };
+        let mut mentions: HashMap<&[u8], Vec<usize>> = HashMap::new();
+        for index in (0..tokens.len()).filter(|&index| {
+            text(index)
+                .first()
+                .is_some_and(|&first| first == b'_' || first.is_ascii_alphabetic())
+        }) {
+            mentions.entry(text(index)).or_default().push(index);
+        }
+        // A string stands where it is written, and wherever the variable that it is put in is named,
+        // until that gets another string.
+        let places_of = |index: usize| {
+            let variable =
+                (text(index.wrapping_sub(1)) == b"=").then(|| text(index.wrapping_sub(2)));
+            let all = variable
+                .and_then(|name| mentions.get(name))
+                .map_or(&[][..], Vec::as_slice);
+            let later = all[all.partition_point(|&mention| mention < index)..]
+                .iter()
+                .copied();
+            let is_refilled = |mention: usize| {
+                text(mention + 1) == b"="
+                    && tokens
+                        .get(mention + 2)
+                        .is_some_and(|token| token.long_string.is_some())
             };
+            [index]
+                .into_iter()
+                .chain(later.take_while(move |&mention| !is_refilled(mention)))
+        };
+
+        let (mut candidates, mut quoted_lines) = (Vec::new(), Vec::new());
+        let (mut counted, mut lines_before) = (0, 0);
+        for (index, token) in tokens.iter().enumerate() {
+            let contents = token.long_string.clone().unwrap_or(token.range.clone());
+            if token.long_string.is_none()
+                && !matches!(text(index), [b'"' | b'\'', ..] if text(index).contains(&b'{'))
+            {
+                continue;
+            }
             lines_before += count_lines(&lua[counted..contents.start]);
             counted = contents.start;
             let part = Part {
                 lines_before,
                 ..Part::from_bytes(name, lua[contents].into())
             };
-            if dialects::love_stages(&part) != [false; 2] {
-                let before = [2, 1].map(|back| text(index.wrapping_sub(back)));
-                let after = [1, 2, 3].map(|ahead| text(index + ahead));
-                let completion =
-                    completion_beside(before, after).or_else(|| program.completion_inside(&part));
-                candidates.push(Candidate { part, completion });
+            match token.long_string {
+                _ if dialects::love_stages(&part) == [false; 2] => {}
+                None => quoted_lines.push(lines_before),
+                Some(_) => candidates.push(Candidate {
+                    completion: places_of(index)
+                        .find_map(beside)
+                        .or_else(|| program.completion_inside(&part)),
+                    call: places_of(index).find_map(call_of),
+                    part,
+                }),
             }
         }
         LuaFile {
             name: name.into(),
             candidates,
+            quoted_lines,
         }
+    }
+
+    /// Why each shader that is not in a long string is left out.
+    pub fn quoted_shaders(&self) -> impl Iterator<Item = String> {
+        self.quoted_lines.iter().map(|index| {
+            format!(
+                "{}:{}: this shader is in quotes; quadfx reads those between [[ and ]]",
+                self.name,
+                index + 1
+            )
+        })
     }
 
     pub fn shader_count(&self) -> usize {
@@ -76,7 +148,11 @@ impl LuaFile {
     /// The shader in the string of this number, which counts from 1.
     pub fn source(&self, number: usize) -> Result<Source> {
         let (name, count) = (&self.name, self.candidates.len());
-        let Some(Candidate { part, completion }) = self.candidates.get(number.wrapping_sub(1))
+        let Some(Candidate {
+            part,
+            completion,
+            call,
+        }) = self.candidates.get(number.wrapping_sub(1))
         else {
             if count == 0 {
                 bail!(NotAShader(format!(
@@ -94,15 +170,15 @@ impl LuaFile {
         }
         limits::check_size(part)?;
         let love = Dialect::named("love").ok();
-        match self.vertex_stage_for(part) {
+        match self.vertex_stage_for(part, *call) {
             Some(vertex) => Source::from_pair(vertex.clone(), part.clone(), love),
             None => Source::from_text(part.clone(), love),
         }
     }
 
-    /// `newShader` also takes the two stages as two strings. They belong together if they share a
-    /// varying.
-    fn vertex_stage_for(&self, pixel: &Part) -> Option<&Part> {
+    /// `newShader` also takes the two stages as two strings. They belong together if one call takes
+    /// both, or else if they share a varying.
+    fn vertex_stage_for(&self, pixel: &Part, call: Option<usize>) -> Option<&Part> {
         let varyings = |part: &Part| -> Vec<String> {
             Outline::of(&part.cleaned)
                 .globals(Storage::Varying)
@@ -112,18 +188,26 @@ impl LuaFile {
         let has_only = |part: &Part, stage| {
             dialects::love_stages(part) == [stage == Stage::Vertex, stage == Stage::Fragment]
         };
-        let wanted = varyings(pixel);
-        if wanted.is_empty() || !has_only(pixel, Stage::Fragment) {
+        if !has_only(pixel, Stage::Fragment) {
             return None;
         }
-        let whole = self
-            .candidates
-            .iter()
-            .filter(|other| other.completion.is_none())
-            .map(|other| &other.part);
-        let fitting = whole.filter(|part| {
-            has_only(part, Stage::Vertex) && varyings(part).iter().any(|name| wanted.contains(name))
-        });
+        let whole = || {
+            self.candidates
+                .iter()
+                .filter(|other| other.completion.is_none())
+        };
+        let is_vertex = |part: &&Part| has_only(part, Stage::Vertex);
+        let in_call = whole().filter(|other| call.is_some() && other.call == call);
+        let wanted = varyings(pixel);
+        match in_call.map(|other| &other.part).find(is_vertex) {
+            Some(vertex) => return Some(vertex),
+            None if wanted.is_empty() => return None,
+            None => {}
+        }
+        let fitting = whole()
+            .map(|other| &other.part)
+            .filter(is_vertex)
+            .filter(|part| varyings(part).iter().any(|name| wanted.contains(name)));
         fitting.min_by_key(|part| part.lines_before.abs_diff(pixel.lines_before))
     }
 }
@@ -163,8 +247,12 @@ impl Program {
 fn completion_beside(before: [&[u8]; 2], after: [&[u8]; 3]) -> Option<&'static str> {
     match (before, after) {
         ([_, b".."], _) | (_, [b"..", ..]) => Some("with `..`"),
-        ([b"format", b"("], _) | (_, [b")", b":", b"format"]) => Some("with `format`"),
-        ([b"gsub", b"("], _) | (_, [b")", b":", b"gsub"]) => Some("with `gsub`"),
+        ([b"format", b"("], _) | (_, [b")", b":", b"format"] | [b":", b"format", _]) => {
+            Some("with `format`")
+        }
+        ([b"gsub", b"("], _) | (_, [b")", b":", b"gsub"] | [b":", b"gsub", _]) => {
+            Some("with `gsub`")
+        }
         _ => None,
     }
 }
@@ -178,77 +266,4 @@ fn count_lines(bytes: &[u8]) -> usize {
         .enumerate()
         .filter(|&pair| ends_line(pair))
         .count()
-}
-
-struct Token {
-    range: Range<usize>,
-    /// What stands between the brackets of a long string.
-    long_string: Option<Range<usize>>,
-}
-
-/// Splits Lua into names, strings and symbols, and leaves out its comments.
-fn tokenize(lua: &[u8]) -> Vec<Token> {
-    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let mut tokens = Vec::new();
-    let mut start = 0;
-    while let Some(first) = lua.get(start) {
-        let rest = &lua[start..];
-        if rest.starts_with(b"--") {
-            let line_length = || {
-                rest.iter()
-                    .position(|byte| matches!(byte, b'\n' | b'\r'))
-                    .unwrap_or(rest.len())
-            };
-            start += long_bracket(&rest[2..]).map_or_else(line_length, |(_, length)| 2 + length);
-            continue;
-        }
-        let (length, long_string) = match long_bracket(rest) {
-            Some((inside, length)) => (length, Some(start + inside.start..start + inside.end)),
-            None if matches!(first, b'"' | b'\'') => (quoted_length(rest), None),
-            None if is_name(first) => (rest.iter().take_while(|byte| is_name(byte)).count(), None),
-            None if rest.starts_with(b"..") => (2, None),
-            None => (1, None),
-        };
-        if !first.is_ascii_whitespace() {
-            tokens.push(Token {
-                range: start..start + length,
-                long_string,
-            });
-        }
-        start += length;
-    }
-    tokens
-}
-
-/// If `[[` or `[==[` starts here: where its contents are, and its length with the closing bracket.
-fn long_bracket(text: &[u8]) -> Option<(Range<usize>, usize)> {
-    let level = text
-        .strip_prefix(b"[")?
-        .iter()
-        .take_while(|&&byte| byte == b'=')
-        .count();
-    let start = level + 2;
-    if text.get(start - 1) != Some(&b'[') {
-        return None;
-    }
-    let closing = [b"]", &text[1..start - 1], b"]"].concat();
-    match text[start..]
-        .windows(closing.len())
-        .position(|window| window == closing)
-    {
-        Some(length) => Some((start..start + length, start + length + closing.len())),
-        None => Some((start..text.len(), text.len())),
-    }
-}
-
-/// The length of the string that starts with this quote.
-fn quoted_length(text: &[u8]) -> usize {
-    let mut index = 1;
-    while let Some(&byte) = text.get(index) {
-        if byte == text[0] || byte == b'\n' {
-            return index + 1;
-        }
-        index += if byte == b'\\' { 2 } else { 1 };
-    }
-    text.len()
 }
