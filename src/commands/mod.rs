@@ -18,6 +18,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use crate::check::driver;
 use crate::gl::{GlChoice, GlVersion};
 use crate::painter::Renderer;
+use crate::pipeline::{Effect, Pipeline};
 use crate::platform;
 use crate::shader::setting::parse_finite;
 use crate::system::{console, interrupt, memory, terminal};
@@ -173,6 +174,19 @@ impl GlOption {
 
 fn headless_renderer(forced: Option<GlVersion>) -> Result<Renderer> {
     Renderer::new(&platform::headless(forced)?.device)
+}
+
+/// Fails on a driver that draws nothing, before any pixels are waited for: under some shims they
+/// never come. If it gives up on one of the shaders, that is the more useful error.
+fn ensure_draws(renderer: &Renderer, effects: &[Effect]) -> Result<()> {
+    let device = renderer.device();
+    if !device.draws() {
+        for effect in effects {
+            let mut pipeline = Pipeline::load(device, effect)?;
+            pipeline.draw(renderer, &pipeline.frame(0.0))?;
+        }
+    }
+    device.ensure_draws()
 }
 
 #[derive(Clone, Copy, ValueEnum)]

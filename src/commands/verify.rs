@@ -8,6 +8,7 @@ use crate::compare::reference::{self, Case, Verdict};
 use crate::compare::{Difference, Pair};
 use crate::gl::Driver;
 use crate::painter::Renderer;
+use crate::pipeline::{Effect, Pipeline};
 use crate::system::terminal;
 
 /// Check this machine's driver against frames from the original engines
@@ -44,12 +45,13 @@ struct Row {
 pub fn run(Arguments { json, gl }: Arguments) -> Result<Outcome> {
     let renderer = super::headless_renderer(gl.forced())?;
     let cases = reference::cases()?;
+    let effects: Vec<Effect> = cases.iter().map(Case::effect).collect::<Result<_>>()?;
+    super::ensure_draws(&renderer, &effects)?;
     let progress = terminal::progress("verifying", cases.len());
     let cases: Vec<Row> = progress
-        .wrap_iter(cases.iter())
-        .map(|case| check(&renderer, case))
+        .wrap_iter(cases.iter().zip(&effects))
+        .map(|(case, effect)| check(&renderer, case, effect))
         .collect::<Result<_>>()?;
-    renderer.device().ensure_draws()?;
     let verdict = cases
         .iter()
         .map(|row| row.verdict)
@@ -68,8 +70,10 @@ pub fn run(Arguments { json, gl }: Arguments) -> Result<Outcome> {
     Ok(Outcome::fine_if(verdict != Verdict::Wrong))
 }
 
-fn check(renderer: &Renderer, case: &Case) -> Result<Row> {
-    let (ours, theirs) = (&case.render(renderer)?, &case.reference()?);
+fn check(renderer: &Renderer, case: &Case, effect: &Effect) -> Result<Row> {
+    let mut pipeline = Pipeline::load(renderer.device(), effect)?;
+    let ours = &pipeline.picture(renderer, &pipeline.frame(0.0))?;
+    let theirs = &case.reference()?;
     let (difference, verdict) = case.judge(ours, theirs);
     let Case {
         tolerance,

@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use super::difference::{Difference, Pair};
 use crate::base::geometry::Size;
-use crate::painter::Renderer;
 use crate::picture::{self, Picture};
-use crate::pipeline::{Effect, Options, Pipeline, Target};
+use crate::pipeline::{Effect, Options, Target};
 
 const CASES: &str = include_str!("../../assets/reference/cases.tsv");
 
@@ -85,7 +84,7 @@ impl Case {
         picture::decode(file(self.frame)?, Size::MAX_SIDE)
     }
 
-    pub fn render(&self, renderer: &Renderer) -> Result<Picture> {
+    pub fn effect(&self) -> Result<Effect> {
         let mut words = self.arguments.split(' ');
         let target = Target::parse(words.next().unwrap_or_default().into())?;
         let mut options = Options::parse(words)?;
@@ -96,8 +95,7 @@ impl Case {
         {
             texture.bundled = Some(file(&texture.path.to_string_lossy())?);
         }
-        let mut pipeline = Pipeline::load(renderer.device(), &Effect::of(target, options))?;
-        pipeline.picture(renderer, &pipeline.frame(0.0))
+        Ok(Effect::of(target, options))
     }
 
     pub fn judge(&self, ours: &Picture, reference: &Picture) -> (Difference, Verdict) {

@@ -89,12 +89,7 @@ impl Sides {
         }
         let effect = Effect::parse(arguments.a.clone(), &arguments.options)?;
         let renderer = crate::commands::headless_renderer(effect.options.gl_version())?;
-        if !renderer.device().draws() {
-            // Whether the driver takes the shader is still worth knowing.
-            let mut pipeline = Pipeline::load(renderer.device(), &effect)?;
-            pipeline.draw(&renderer, &pipeline.frame(0.0))?;
-        }
-        renderer.device().ensure_draws()?;
+        crate::commands::ensure_draws(&renderer, std::slice::from_ref(&effect))?;
         match &arguments.b {
             Some(b) => against_capture(&renderer, &effect, b, arguments),
             None => against_love(&renderer, &effect, arguments.tolerance),
