@@ -88,7 +88,7 @@ fn write_inputs(folder: &Path) -> Result<()> {
 
 /// The machine's speed wanders, so this is the median of several whole runs.
 fn frames(folder: &Path) -> Result<()> {
-    const RUNS: usize = 5;
+    const RUNS: usize = 3;
     let targets =
         "ripple.glsl planet.glsl chain.quadfx planet moon planet-clouds circle water water-post";
     for window in ["640x480", "1920x1080"] {

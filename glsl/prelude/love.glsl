@@ -108,7 +108,9 @@ QFX_TEXEL(sampler2DArray, vec3, texture2DArray)
 #endif
 
 // The sRGB curves, exact and approximate. Each takes a channel or a colour, and leaves alpha alone.
+// They take most of the time of compiling this file, so they are left out where nothing can tell.
 
+#ifdef QFX_NAMES_GAMMA
 #define QFX_OVERLOADS(curve) float curve(float c) { return curve(vec3(c)).x; } vec4 curve(vec4 c) { return vec4(curve(c.rgb), c.a); }
 vec3 gammaToLinearPrecise(vec3 c) {
     return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, step(c, vec3(0.04045)));
@@ -128,6 +130,7 @@ QFX_OVERLOADS(gammaToLinearFast)
 QFX_OVERLOADS(linearToGammaFast)
 #define gammaToLinear gammaToLinearFast
 #define linearToGamma linearToGammaFast
+#endif
 
 // Gamma-correct rendering is off, as it is by default, so these change nothing.
 #define gammaCorrectColor

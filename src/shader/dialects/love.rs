@@ -177,6 +177,14 @@ fn is_glsl3(source: &Source) -> bool {
     source.parts().any(|part| language(part) == "glsl3")
 }
 
+/// Whether the shader may use or declare a name that has these letters in it.
+fn may_name(source: &Source, defines: &[Define], letters: &str) -> bool {
+    let may_hold =
+        |text: &str| text.contains(letters) || text.contains("##") || text.contains('\\');
+    source.parts().any(|part| may_hold(&part.original))
+        || defines.iter().any(|define| may_hold(&define.directive()))
+}
+
 /// What LÖVE refuses before it compiles anything.
 fn check_outside(source: &Source, platform: Platform) -> Result<(), Problem> {
     if let Some(part) = source
@@ -235,7 +243,10 @@ fn exams(source: &Source, defines: &[Define], platform: Platform) -> Exams {
             let flags = define_flags(&[
                 (
                     "LOVE_GLSL1_ON_GLSL3",
-                    platform == Platform::Gl33 && !is_glsl3(source),
+                    // Left out where it changes nothing, so that the text is that of GL 2.1.
+                    platform == Platform::Gl33
+                        && !is_glsl3(source)
+                        && may_name(source, defines, "GLSL1_ON"),
                 ),
                 ("QFX_IN_BROWSER", rules == Rules::WebGl),
             ]);
@@ -327,6 +338,7 @@ fn wrap(
         ("QFX_DEFAULT_VERTEX", source.vertex.is_none()),
         ("QFX_DEFAULT_PIXEL", source.fragment.is_none()),
         ("QFX_GLSL3", is_glsl3(source)),
+        ("QFX_NAMES_GAMMA", may_name(source, defines, "amma")),
         ("QFX_WRITING_EFFECT", entry == Some(Entry::Writing)),
         ("QFX_OLD_EFFECTS", entry == Some(Entry::Old)),
         (

@@ -1,40 +1,73 @@
 //! The only user of glslang.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use glslang::error::GlslangError;
 use glslang::include::{IncludeHandler, IncludeResult, IncludeType};
 use glslang::limits::{CompilerLimits, ResourceLimits};
-use glslang::{Compiler, CompilerOptions, Shader, ShaderInput, ShaderSource, ShaderStage, Target};
+use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, Target};
 
 use super::preprocessed::Preprocessed;
 use super::{Exam, Rules, browser, drivers, linking};
 use crate::shader::problem::Problem;
-use crate::shader::translation::Code;
 use crate::shader::{Source, Stage, log, restore_names};
 
+/// Enough for the default vertex stages to stay among the texts of a few shaders.
+const REMEMBERED: usize = 32;
+
+/// All that glslang's answer depends on.
+#[derive(PartialEq)]
+struct Question {
+    text: String,
+    stage: Stage,
+    is_webgl: bool,
+}
+
+/// A stage that glslang has taken.
+struct Compiled {
+    preprocessed: String,
+    warnings: String,
+    /// Linking a stage by itself finds recursion, and functions that have no body.
+    link_error: Option<String>,
+}
+
+/// The error is glslang's log.
+type Answer = Result<Arc<Compiled>, String>;
+
 pub fn examine(exam: &Exam, source: &Source) -> Result<(), Vec<Problem>> {
-    let Some(compiler) = Compiler::acquire() else {
-        return Err(vec![Problem::in_file(
-            source.file(),
-            "glslang did not start",
-        )]);
-    };
     let vertex = exam.vertex.as_ref().map(|code| (Stage::Vertex, code));
     let mut compiled = Vec::new();
     for (stage, code) in [(Stage::Fragment, &exam.fragment)]
         .into_iter()
         .chain(vertex)
     {
-        let shader = compile(compiler, code, stage, exam.rules)
-            .map_err(|log| log::problems(&tidy(&log), source, stage, code))?;
-        compiled.push((stage, code, shader.get_preprocessed_code(), shader));
+        let problems = |log: &str| log::problems(&tidy(log), source, stage, code);
+        let question = Question {
+            text: code.text.clone(),
+            stage,
+            is_webgl: exam.rules == Rules::WebGl,
+        };
+        let answer = ask(question).map_err(|log| problems(&log))?;
+        // Of all its warnings, this one is an error to a driver.
+        let conversion = answer
+            .warnings
+            .lines()
+            .find(|line| line.contains("type conversion on return values"));
+        if let Some(warning) = conversion
+            && exam.rules == Rules::Driver
+        {
+            return Err(problems(&warning.replacen("WARNING", "ERROR", 1)));
+        }
+        compiled.push((stage, code, answer));
     }
 
     let mut stages = Vec::new();
-    for (stage, code, text, shader) in &compiled {
-        let preprocessed = Preprocessed::new(text, code.prelude_lines, source, *stage);
-        // Linking a stage by itself finds recursion, and functions that have no body.
-        link(compiler, shader)
-            .map_err(|log| vec![Problem::in_file(source.file(), &link_error(&log))])?;
+    for (stage, code, answer) in &compiled {
+        if let Some(log) = &answer.link_error {
+            return Err(vec![Problem::in_file(source.file(), &link_error(log))]);
+        }
+        let preprocessed =
+            Preprocessed::new(&answer.preprocessed, code.prelude_lines, source, *stage);
         match exam.rules {
             Rules::Driver => drivers::check(&preprocessed),
             Rules::Validator => Ok(()),
@@ -61,16 +94,30 @@ impl IncludeHandler for NoIncludes {
     }
 }
 
-/// Fails with glslang's log.
-fn compile<'a>(
-    compiler: &'a Compiler,
-    code: &Code,
-    stage: Stage,
-    rules: Rules,
-) -> Result<Shader<'a>, String> {
+/// Most shaders have the same vertex stage, and several platforms the same text, so the latest
+/// answers are kept.
+fn ask(question: Question) -> Answer {
+    static LATEST: Mutex<Vec<(Question, Answer)>> = Mutex::new(Vec::new());
+    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    {
+        let mut latest = latest();
+        if let Some(index) = latest.iter().position(|(asked, _)| *asked == question) {
+            latest[..=index].rotate_right(1);
+            return latest[0].1.clone();
+        }
+    }
+    let answer = compile(&question);
+    let mut latest = latest();
+    latest.insert(0, (question, answer.clone()));
+    latest.truncate(REMEMBERED);
+    answer
+}
+
+fn compile(question: &Question) -> Answer {
+    let compiler = Compiler::acquire().ok_or("glslang did not start")?;
     // In the core profile glslang aborts on `texture2D` and its kin, which drivers take. What only
     // the compatibility profile has is refused in `drivers`.
-    let text = code
+    let text = question
         .text
         .replacen("#version 330 core", "#version 330 compatibility", 1);
     let text = ShaderSource::from(text.replace('\0', " "));
@@ -78,35 +125,30 @@ fn compile<'a>(
         target: Target::None(None),
         ..CompilerOptions::default()
     };
-    let kind = if stage == Stage::Vertex {
+    let kind = if question.stage == Stage::Vertex {
         ShaderStage::Vertex
     } else {
         ShaderStage::Fragment
     };
-    let limits = limits(rules, stage);
+    let limits = limits(question);
     // glslang keeps `shared` for itself in 3.30, and drivers only inside `layout(...)`.
-    let frees_shared = code.text.starts_with("#version 330") && !code.text.contains("(shared");
+    let frees_shared =
+        question.text.starts_with("#version 330") && !question.text.contains("(shared");
     let macros = frees_shared.then_some([("shared", Some("qfxu_shared"))].as_slice());
     let mut includes = NoIncludes;
     let shader =
         ShaderInput::new_with_limits(&text, &limits, kind, &options, macros, Some(&mut includes))
             .and_then(|input| compiler.create_shader(input))
             .map_err(log_of)?;
-    // Of all its warnings, this one is an error to a driver.
-    match shader
-        .get_log()
-        .lines()
-        .find(|line| line.contains("type conversion on return values"))
-    {
-        Some(warning) if rules == Rules::Driver => Err(warning.replacen("WARNING", "ERROR", 1)),
-        _ => Ok(shader),
-    }
-}
-
-fn link(compiler: &Compiler, shader: &Shader) -> Result<(), String> {
+    let (preprocessed, warnings) = (shader.get_preprocessed_code(), shader.get_log());
     let mut program = compiler.create_program();
-    program.add_shader(shader);
-    program.link().map_err(log_of)
+    program.add_shader(&shader);
+    let link_error = program.link().err().map(log_of);
+    Ok(Arc::new(Compiled {
+        preprocessed,
+        warnings,
+        link_error,
+    }))
 }
 
 fn log_of(error: GlslangError) -> String {
@@ -116,17 +158,17 @@ fn log_of(error: GlslangError) -> String {
     }
 }
 
-fn limits(rules: Rules, stage: Stage) -> ResourceLimits {
+fn limits(question: &Question) -> ResourceLimits {
     let mut limits = ResourceLimits::default();
     limits.set_max_draw_buffers(8);
-    if rules == Rules::WebGl {
+    if question.is_webgl {
         limits.set_max_draw_buffers(1);
         // Appendix A of GLSL ES 1.00: the least that a GPU must do is all that a browser allows.
         *limits.compiler_limits_mut() = CompilerLimits {
             non_inductive_for_loops: false,
             while_loops: false,
             do_while_loops: false,
-            general_uniform_indexing: stage == Stage::Vertex,
+            general_uniform_indexing: question.stage == Stage::Vertex,
             general_attribute_matrix_vector_indexing: false,
             general_varying_indexing: false,
             general_sampler_indexing: false,
