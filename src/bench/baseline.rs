@@ -30,12 +30,16 @@ pub fn compare(old: &Timing, attempts: &[Timing], knows_machine: bool) -> Change
         _ => 1.0,
     };
     let change = |figure| {
-        judge(
-            figure,
-            sorted(old.rounds(figure))[0],
-            &best_of_all(&|timing| timing.rounds(figure)),
-            drift,
-        )
+        let bests = sorted(
+            attempts
+                .iter()
+                .map(|timing| sorted(timing.rounds(figure))[0]),
+        );
+        let new = Rounds {
+            sorted: best_of_all(&|timing| timing.rounds(figure)),
+            usual_best: bests[bests.len() / 2],
+        };
+        judge(figure, sorted(old.rounds(figure))[0], &new, drift)
     };
     let [median, mean, worst] = [Figure::Median, Figure::Mean, Figure::Worst].map(change);
     let mut change = [Trend::Slower, Trend::Unsteady]
@@ -54,8 +58,16 @@ pub fn compare(old: &Timing, attempts: &[Timing], knows_machine: bool) -> Change
     change
 }
 
-/// `rounds` are sorted. `drift` is how many times as long the machine now takes over the same work.
-fn judge(figure: Figure, old_ms: f64, rounds: &[f64], drift: f64) -> Change {
+/// One figure, in every round of every attempt.
+struct Rounds {
+    sorted: Vec<f64>,
+    /// More than half of the attempts had a round this good.
+    usual_best: f64,
+}
+
+/// `drift` is how many times as long the machine now takes over the same work.
+fn judge(figure: Figure, old_ms: f64, new: &Rounds, drift: f64) -> Change {
+    let rounds = &new.sorted;
     let margin = match figure {
         Figure::Median | Figure::Mean => MARGIN.max(LEAST_MARGIN_MS / old_ms),
         Figure::Worst => WORST_MARGIN.max(LEAST_WORST_MARGIN_MS / old_ms),
@@ -68,6 +80,8 @@ fn judge(figure: Figure, old_ms: f64, rounds: &[f64], drift: f64) -> Change {
     let verdict = match (is_slower(ratio), is_slower(ratio / drift)) {
         (true, true) if is_slower(ratio / unrest) => Trend::Slower,
         (true, _) | (false, true) => Trend::Unsteady,
+        // Measuring again and again must not go on until a slowdown gets one lucky round.
+        (false, false) if is_slower(new.usual_best / old_ms) => Trend::Unsteady,
         (false, false) if is_slower(1.0 / ratio) => Trend::Faster,
         (false, false) => Trend::Same,
     };

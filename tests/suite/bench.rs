@@ -73,6 +73,22 @@ fn only_a_change_beyond_noise_counts() {
 }
 
 #[test]
+fn one_lucky_attempt_does_not_clear_a_slowdown() {
+    let verdict = |medians: [f64; 3]| {
+        baseline::compare(
+            &timing([2.0; 5]),
+            &medians.map(|median| timing([median; 5])),
+            true,
+        )
+        .verdict
+    };
+    assert_eq!(
+        [verdict([2.5, 2.5, 2.2]), verdict([2.5, 2.1, 2.0])],
+        [Trend::Unsteady, Trend::Same]
+    );
+}
+
+#[test]
 fn drift_never_makes_a_slowdown_the_same() {
     let verdict = |median, yardstick| {
         let new = Timing {
