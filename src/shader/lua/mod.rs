@@ -1,12 +1,13 @@
 //! Finds LÖVE shaders in the long strings of a Lua file. No Lua is run.
 
+mod program;
 mod tokens;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use self::program::Program;
 use self::tokens::tokenize;
 use super::dialects::{self, Dialect};
 use super::outline::{Outline, Storage};
@@ -39,72 +40,17 @@ impl LuaFile {
 
     pub fn parse(name: &str, lua: &[u8]) -> LuaFile {
         let tokens = tokenize(lua);
-        let text = |index: usize| {
-            tokens
-                .get(index)
-                .map_or(&b""[..], |token| &lua[token.range.clone()])
-        };
-        let calls =
-            |function: &str| (0..tokens.len()).any(|index| text(index) == function.as_bytes());
-        let program = Program {
-            formats: calls("format"),
-            substitutes: calls("gsub"),
-            joins: calls("concat"),
-        };
-        let beside = |index: usize| {
-            completion_beside(
-                [2, 1].map(|back| text(index.wrapping_sub(back))),
-                [1, 2, 3].map(|ahead| text(index + ahead)),
-            )
-        };
-        // Only a whole argument counts: `newShader(this, ...)` or `newShader(other, this)`.
-        let call_of = |index: usize| {
-            let before = [4, 3, 2, 1].map(|back| text(index.wrapping_sub(back)));
-            match before {
-                [_, _, b"newShader", b"("] => Some(index - 2),
-                [b"newShader", b"(", _, b","] => Some(index - 4),
-                _ => None,
-            }
-        };
-        let mut mentions: HashMap<&[u8], Vec<usize>> = HashMap::new();
-        for index in (0..tokens.len()).filter(|&index| {
-            text(index)
-                .first()
-                .is_some_and(|&first| first == b'_' || first.is_ascii_alphabetic())
-        }) {
-            mentions.entry(text(index)).or_default().push(index);
-        }
-        // A string stands where it is written, and wherever the variable that it is put in is named,
-        // until that gets another string.
-        let places_of = |index: usize| {
-            let variable =
-                (text(index.wrapping_sub(1)) == b"=").then(|| text(index.wrapping_sub(2)));
-            let all = variable
-                .and_then(|name| mentions.get(name))
-                .map_or(&[][..], Vec::as_slice);
-            let later = all[all.partition_point(|&mention| mention < index)..]
-                .iter()
-                .copied();
-            let is_refilled = |mention: usize| {
-                text(mention + 1) == b"="
-                    && tokens
-                        .get(mention + 2)
-                        .is_some_and(|token| token.long_string.is_some())
-            };
-            [index]
-                .into_iter()
-                .chain(later.take_while(move |&mention| !is_refilled(mention)))
-        };
-
+        let program = Program::new(lua, &tokens);
         let (mut candidates, mut quoted_lines) = (Vec::new(), Vec::new());
         let (mut counted, mut lines_before) = (0, 0);
         for (index, token) in tokens.iter().enumerate() {
-            let contents = token.long_string.clone().unwrap_or(token.range.clone());
-            if token.long_string.is_none()
-                && !matches!(text(index), [b'"' | b'\'', ..] if text(index).contains(&b'{'))
-            {
-                continue;
-            }
+            let contents = match (&token.long_string, program.text(index)) {
+                (Some(contents), _) => contents.clone(),
+                (None, quoted @ [b'"' | b'\'', ..]) if quoted.contains(&b'{') => {
+                    token.range.clone()
+                }
+                _ => continue,
+            };
             lines_before += count_lines(&lua[counted..contents.start]);
             counted = contents.start;
             let part = Part {
@@ -115,10 +61,8 @@ impl LuaFile {
                 _ if dialects::love_stages(&part) == [false; 2] => {}
                 None => quoted_lines.push(lines_before),
                 Some(_) => candidates.push(Candidate {
-                    completion: places_of(index)
-                        .find_map(beside)
-                        .or_else(|| program.completion_inside(&part)),
-                    call: places_of(index).find_map(call_of),
+                    completion: program.completion(index, &part),
+                    call: program.call_that_takes(index),
                     part,
                 }),
             }
@@ -209,51 +153,6 @@ impl LuaFile {
             .filter(is_vertex)
             .filter(|part| varyings(part).iter().any(|name| wanted.contains(name)));
         fitting.min_by_key(|part| part.lines_before.abs_diff(pixel.lines_before))
-    }
-}
-
-/// What a program does to strings anywhere.
-struct Program {
-    formats: bool,
-    substitutes: bool,
-    joins: bool,
-}
-
-impl Program {
-    /// Goes by the gaps in the string itself.
-    fn completion_inside(&self, part: &Part) -> Option<&'static str> {
-        let code = &part.cleaned;
-        let is_placeholder = |after_percent: &str| {
-            let letter = after_percent.trim_start_matches(|character: char| {
-                character.is_ascii_digit() || character == '.'
-            });
-            letter
-                .strip_prefix(['d', 'f', 'g', 'i', 's'])
-                .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-        };
-        if self.formats && code.split('%').skip(1).any(is_placeholder) {
-            Some("with `format`")
-        } else if self.substitutes && (code.contains(['$', '@']) || code.contains("{{")) {
-            Some("with `gsub`")
-        } else if self.joins && code.matches('{').count() != code.matches('}').count() {
-            Some("with `table.concat`")
-        } else {
-            None
-        }
-    }
-}
-
-/// Goes by the tokens on both sides of a string.
-fn completion_beside(before: [&[u8]; 2], after: [&[u8]; 3]) -> Option<&'static str> {
-    match (before, after) {
-        ([_, b".."], _) | (_, [b"..", ..]) => Some("with `..`"),
-        ([b"format", b"("], _) | (_, [b")", b":", b"format"] | [b":", b"format", _]) => {
-            Some("with `format`")
-        }
-        ([b"gsub", b"("], _) | (_, [b")", b":", b"gsub"] | [b":", b"gsub", _]) => {
-            Some("with `gsub`")
-        }
-        _ => None,
     }
 }
 
