@@ -17,7 +17,7 @@ const REMEMBERED: usize = 32;
 
 /// All that glslang's answer depends on.
 #[derive(PartialEq)]
-struct Question {
+struct StageText {
     text: String,
     stage: Stage,
     is_webgl: bool,
@@ -32,7 +32,7 @@ struct Compiled {
 }
 
 /// The error is glslang's log.
-type Answer = Result<Arc<Compiled>, String>;
+type Compilation = Result<Arc<Compiled>, String>;
 
 pub fn examine(exam: &Exam, source: &Source) -> Result<(), Vec<Problem>> {
     let vertex = exam.vertex.as_ref().map(|code| (Stage::Vertex, code));
@@ -42,12 +42,12 @@ pub fn examine(exam: &Exam, source: &Source) -> Result<(), Vec<Problem>> {
         .chain(vertex)
     {
         let problems = |log: &str| log::problems(&tidy(log), source, stage, code);
-        let question = Question {
+        let input = StageText {
             text: code.text.clone(),
             stage,
             is_webgl: exam.rules == Rules::WebGl,
         };
-        let answer = ask(question).map_err(|log| problems(&log))?;
+        let answer = compile_once(input).map_err(|log| problems(&log))?;
         // Of all its warnings, this one is an error to a driver.
         let conversion = answer
             .warnings
@@ -96,28 +96,28 @@ impl IncludeHandler for NoIncludes {
 
 /// Most shaders have the same vertex stage, and several platforms the same text, so the latest
 /// answers are kept.
-fn ask(question: Question) -> Answer {
-    static LATEST: Mutex<Vec<(Question, Answer)>> = Mutex::new(Vec::new());
+fn compile_once(input: StageText) -> Compilation {
+    static LATEST: Mutex<Vec<(StageText, Compilation)>> = Mutex::new(Vec::new());
     let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
     {
         let mut latest = latest();
-        if let Some(index) = latest.iter().position(|(asked, _)| *asked == question) {
+        if let Some(index) = latest.iter().position(|(asked, _)| *asked == input) {
             latest[..=index].rotate_right(1);
             return latest[0].1.clone();
         }
     }
-    let answer = compile(&question);
+    let answer = compile(&input);
     let mut latest = latest();
-    latest.insert(0, (question, answer.clone()));
+    latest.insert(0, (input, answer.clone()));
     latest.truncate(REMEMBERED);
     answer
 }
 
-fn compile(question: &Question) -> Answer {
+fn compile(input: &StageText) -> Compilation {
     let compiler = Compiler::acquire().ok_or("glslang did not start")?;
     // In the core profile glslang aborts on `texture2D` and its kin, which drivers take. What only
     // the compatibility profile has is refused in `drivers`.
-    let text = question
+    let text = input
         .text
         .replacen("#version 330 core", "#version 330 compatibility", 1);
     let text = ShaderSource::from(text.replace('\0', " "));
@@ -125,20 +125,19 @@ fn compile(question: &Question) -> Answer {
         target: Target::None(None),
         ..CompilerOptions::default()
     };
-    let kind = if question.stage == Stage::Vertex {
+    let kind = if input.stage == Stage::Vertex {
         ShaderStage::Vertex
     } else {
         ShaderStage::Fragment
     };
-    let limits = limits(question);
+    let limits = limits(input);
     // glslang keeps `shared` for itself in 3.30, and drivers only inside `layout(...)`.
-    let frees_shared =
-        question.text.starts_with("#version 330") && !question.text.contains("(shared");
+    let frees_shared = input.text.starts_with("#version 330") && !input.text.contains("(shared");
     let macros = frees_shared.then_some([("shared", Some("qfxu_shared"))].as_slice());
     let mut includes = NoIncludes;
     let shader =
         ShaderInput::new_with_limits(&text, &limits, kind, &options, macros, Some(&mut includes))
-            .and_then(|input| compiler.create_shader(input))
+            .and_then(|prepared| compiler.create_shader(prepared))
             .map_err(log_of)?;
     let (preprocessed, warnings) = (shader.get_preprocessed_code(), shader.get_log());
     let mut program = compiler.create_program();
@@ -158,17 +157,17 @@ fn log_of(error: GlslangError) -> String {
     }
 }
 
-fn limits(question: &Question) -> ResourceLimits {
+fn limits(input: &StageText) -> ResourceLimits {
     let mut limits = ResourceLimits::default();
     limits.set_max_draw_buffers(8);
-    if question.is_webgl {
+    if input.is_webgl {
         limits.set_max_draw_buffers(1);
         // Appendix A of GLSL ES 1.00: the least that a GPU must do is all that a browser allows.
         *limits.compiler_limits_mut() = CompilerLimits {
             non_inductive_for_loops: false,
             while_loops: false,
             do_while_loops: false,
-            general_uniform_indexing: question.stage == Stage::Vertex,
+            general_uniform_indexing: input.stage == Stage::Vertex,
             general_attribute_matrix_vector_indexing: false,
             general_varying_indexing: false,
             general_sampler_indexing: false,

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use self::program::Program;
+use self::program::LuaProgram;
 use self::tokens::tokenize;
 use super::dialects::{self, Dialect};
 use super::outline::{Outline, Storage};
@@ -40,7 +40,7 @@ impl LuaFile {
 
     pub fn parse(name: &str, lua: &[u8]) -> LuaFile {
         let tokens = tokenize(lua);
-        let program = Program::new(lua, &tokens);
+        let program = LuaProgram::new(lua, &tokens);
         let (mut candidates, mut quoted_lines) = (Vec::new(), Vec::new());
         let (mut counted, mut lines_before) = (0, 0);
         for (index, token) in tokens.iter().enumerate() {

@@ -6,22 +6,22 @@ use super::tokens::Token;
 use crate::shader::Part;
 
 /// A string is given by its index among the tokens.
-pub struct Program<'a> {
+pub struct LuaProgram<'a> {
     lua: &'a [u8],
     tokens: &'a [Token],
     /// Each name's tokens, in order.
     mentions: HashMap<&'a [u8], Vec<usize>>,
 }
 
-impl<'a> Program<'a> {
-    pub fn new(lua: &'a [u8], tokens: &'a [Token]) -> Program<'a> {
+impl<'a> LuaProgram<'a> {
+    pub fn new(lua: &'a [u8], tokens: &'a [Token]) -> LuaProgram<'a> {
         let mut mentions: HashMap<&[u8], Vec<usize>> = HashMap::new();
         for (index, token) in tokens.iter().enumerate() {
             if let name @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = &lua[token.range.clone()] {
                 mentions.entry(name).or_default().push(index);
             }
         }
-        Program {
+        LuaProgram {
             lua,
             tokens,
             mentions,
