@@ -18,8 +18,6 @@ const TRIAL_PIXELS: usize = 2000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Cause {
-    /// The second is a JPEG of the first, or the first of the second.
-    JpegNoise,
     OnlyAlpha,
     FlippedVertically,
     FlippedHorizontally,
@@ -205,9 +203,6 @@ fn is_multiplied(plain: Pixel, multiplied: Pixel, slack: u8) -> bool {
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match *self {
-            Cause::JpegNoise => {
-                "JPEG is lossy, and its noise explains the difference; to be sure, capture a PNG"
-            }
             Cause::OnlyAlpha => "only alpha differs; the colours are the same",
             Cause::FlippedVertically => {
                 "flipped vertically; the engines disagree on which way y runs"

@@ -2,7 +2,6 @@
 
 pub mod cause;
 mod difference;
-pub mod jpeg;
 pub mod moment;
 pub mod patch;
 pub mod reference;

@@ -403,34 +403,23 @@ fn a_smoothly_scaled_screenshot_with_a_title_bar_matches_its_moment_only() {
 }
 
 #[test]
-fn a_jpegs_noise_is_told_from_a_real_difference() {
+fn a_jpeg_that_differs_is_called_lossy() {
     let scratch = Scratch::new();
-    for (scene, quality) in [("planet", 92), ("circle", 60), ("water", 80)] {
-        let save = |picture: &Picture| {
-            let file = std::fs::File::create(scratch.path("shot.jpg")).unwrap();
-            let encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(file, quality);
-            image::DynamicImage::from(picture.clone())
-                .into_rgb8()
-                .write_with_encoder(encoder)
-                .unwrap();
-        };
-        let compare = |time| {
-            scratch
-                .run(&format!("compare {scene} shot.jpg --time {time}"))
-                .exits(1)
-                .prints("lossy")
-        };
-        let mut frame = scratch.render(&format!("{scene} --time 2"));
-        save(&frame);
-        compare(2.0).prints("its noise explains");
-        compare(2.05).prints("does not explain");
-        imageops::replace(
-            &mut frame,
-            &Picture::from_pixel(6, 6, [200, 0, 90, 255].into()),
-            20,
-            300,
-        );
-        save(&frame);
-        compare(2.0).prints("does not explain");
+    let frame = image::DynamicImage::from(scratch.render("planet"));
+    frame.save(scratch.path("shot.png")).unwrap();
+    frame.into_rgb8().save(scratch.path("shot.jpg")).unwrap();
+    for sides in ["planet shot.jpg", "shot.jpg shot.png"] {
+        let command = format!("compare {sides} --json");
+        let report = scratch
+            .run(&command)
+            .exits(1)
+            .prints("capture a PNG")
+            .json();
+        assert_eq!(report["lossy"], true);
+        assert_eq!(report["cause"], Value::Null);
     }
+    let same = scratch.run("compare shot.jpg shot.jpg --json").exits(0);
+    assert_eq!(same.json()["explanation"], Value::Null);
+    let lossless = scratch.run("compare planet over.png --json").exits(1);
+    assert_eq!(lossless.json()["lossy"], false);
 }

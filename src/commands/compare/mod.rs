@@ -1,7 +1,7 @@
 mod sides;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -20,6 +20,7 @@ use crate::system::terminal;
 /// The percentage of pixels that may differ by default, as long as they are scattered.
 const SCATTERED_PERCENT: f64 = 0.02;
 const NO_CAUSE: &str = "none of the usual ones; --diff FILE shows where";
+const LOSSY: &str = "JPEG is lossy, which may be the whole difference; to be sure, capture a PNG";
 
 /// Compare a target or an image with another image, or with the installed LÖVE
 #[derive(Args)]
@@ -119,10 +120,10 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         .then(|| patch::find_visible(pair, sides.zoom))
         .flatten();
     let same = is_few && visible_patch.is_none();
-    let cause = match &sides.jpeg {
-        _ if same => None,
-        Some(jpeg) if jpeg.explains(pair) => Some(Cause::JpegNoise),
-        _ => cause::find(pair, difference),
+    let cause = if same {
+        None
+    } else {
+        cause::find(pair, difference)
     };
 
     let (a, b) = (&*arguments.a.to_string_lossy(), &*sides.their_name);
@@ -130,11 +131,13 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         picture::ensure_memory(pair.size(), 48)?;
         picture::save_png(&sheet::draw(pair, difference, [a, b]), file)?;
     }
-    let lossy = sides.jpeg.is_some();
-    let unexplained_loss = "JPEG is lossy, but its noise does not explain the difference";
-    let explanation = cause
-        .map(|cause| cause.to_string())
-        .or((lossy && !same).then(|| unexplained_loss.into()));
+    let lossy = picture::is_jpeg(Path::new(&arguments.a))
+        || arguments.b.as_deref().is_some_and(picture::is_jpeg);
+    let explanation = match cause {
+        Some(cause) => Some(cause.to_string()),
+        None if lossy && !same => Some(LOSSY.into()),
+        None => None,
+    };
     let comparison = Comparison {
         same,
         a,

@@ -10,10 +10,9 @@ use image::imageops;
 use super::Arguments;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::{Letterbox, Region};
-use crate::compare::jpeg::Compression;
+use crate::compare::error;
 use crate::compare::moment::{self, Capture, Span};
 use crate::compare::screenshot::Screenshot;
-use crate::compare::{Pair, error};
 use crate::love;
 use crate::painter::Renderer;
 use crate::picture::{self, Picture};
@@ -32,35 +31,8 @@ pub struct Sides {
     pub time: Option<f64>,
     /// How many of these pixels stand for one of the canvas's, along a side.
     pub zoom: f64,
-    pub jpeg: Option<Jpeg>,
     /// All that they were read from.
     pub files: Vec<PathBuf>,
-}
-
-/// The side that was a JPEG.
-pub struct Jpeg {
-    compression: Compression,
-    is_ours: bool,
-    /// If only a part of it is compared: all of it, and that part.
-    uncropped: Option<(Picture, Region)>,
-}
-
-impl Jpeg {
-    pub fn explains(&self, pair: Pair) -> bool {
-        let pair = if self.is_ours {
-            Pair {
-                ours: pair.theirs,
-                theirs: pair.ours,
-                ..pair
-            }
-        } else {
-            pair
-        };
-        match &self.uncropped {
-            Some((whole, part)) => self.compression.explains(pair, whole, [part.x, part.y]),
-            None => self.compression.explains(pair, pair.theirs, [0, 0]),
-        }
-    }
 }
 
 impl Sides {
@@ -98,17 +70,10 @@ impl Sides {
 }
 
 /// Reads B, cut down to `--crop`.
-fn read_capture(path: &Path, crop: Option<Region>) -> Result<(Picture, Option<Jpeg>)> {
+fn read_capture(path: &Path, crop: Option<Region>) -> Result<Picture> {
     let whole = picture::load_upright(path)?;
-    let jpeg = |uncropped| {
-        Some(Jpeg {
-            compression: Compression::of(path)?,
-            is_ours: false,
-            uncropped,
-        })
-    };
     let Some(crop) = crop else {
-        return Ok((whole, jpeg(None)));
+        return Ok(whole);
     };
     let size = picture::size(&whole);
     let fits = |start: u32, length: u32, side: u32| {
@@ -120,7 +85,7 @@ fn read_capture(path: &Path, crop: Option<Region>) -> Result<(Picture, Option<Jp
         path.display()
     );
     let part = imageops::crop_imm(&whole, crop.x, crop.y, crop.width, crop.height).to_image();
-    Ok((part, jpeg(Some((whole, crop)))))
+    Ok(part)
 }
 
 fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
@@ -135,7 +100,7 @@ fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
         .as_ref()
         .with_context(|| needs_target("--engine"))?;
     ensure!(arguments.find_time.is_none(), needs_target("--find-time"));
-    let (ours, (theirs, jpeg)) = thread::scope(|scope| {
+    let (ours, theirs) = thread::scope(|scope| {
         let other =
             thread::Builder::new().spawn_scoped(scope, || read_capture(b, arguments.crop))?;
         anyhow::Ok((
@@ -150,13 +115,6 @@ fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
         a.display(),
         b.display()
     );
-    let our_jpeg = || {
-        Some(Jpeg {
-            compression: Compression::of(a)?,
-            is_ours: true,
-            uncropped: None,
-        })
-    };
     let (their_name, files) = (b.display().to_string(), vec![a.into(), b.into()]);
     Ok(Sides {
         ours,
@@ -164,7 +122,6 @@ fn two_images(a: &Path, arguments: &Arguments) -> Result<Sides> {
         their_name,
         time: None,
         zoom: 1.0,
-        jpeg: jpeg.or_else(our_jpeg),
         files,
     })
 }
@@ -197,7 +154,6 @@ fn against_love(renderer: &Renderer, effect: &Effect, tolerance: u8) -> Result<S
         their_name,
         time: Some(frame.time),
         zoom: 1.0,
-        jpeg: None,
         files: effect.files(),
     })
 }
@@ -247,7 +203,7 @@ fn against_capture(
 ) -> Result<Sides> {
     let mut pipeline = Pipeline::load(renderer.device(), effect)?;
     pipeline.print_report();
-    let (theirs, jpeg) = read_capture(b, arguments.crop)?;
+    let theirs = read_capture(b, arguments.crop)?;
     let (first_frame, size) = (pipeline.frame(0.0), picture::size(&theirs));
     let zoom = Letterbox::new(first_frame.size, size).scale;
     ensure!(
@@ -314,7 +270,6 @@ fn against_capture(
         their_name: b.display().to_string(),
         time: Some(time),
         zoom,
-        jpeg,
         files: [effect.files(), vec![b.into()]].concat(),
     })
 }
