@@ -37,43 +37,38 @@ pub fn is_one(path: &Path) -> bool {
 pub fn read(path: &Path) -> Result<(OsString, Options)> {
     let text = Text::read(path)?;
     let words = split_words(&text.bytes).map_err(|error| anyhow!("{}:{error}", path.display()))?;
+    let parsed = Contents::try_parse_from(words.into_iter().map(|word| word.text));
     let Contents {
         target,
         mut options,
-    } = Contents::try_parse_from(words.into_iter().map(|word| word.text)).map_err(|error| {
-        // The rest of clap's message is about command lines.
-        let message = error.to_string();
-        let cause = message
-            .split("\n\n")
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches("error: ");
-        let advice = match error.kind() {
-            ErrorKind::UnknownArgument if !cause.contains("'-") => {
-                ". It holds one target: put --texture before an image and --post before a further shader, and a comment on a line of its own"
-            }
-            _ => "",
-        };
-        anyhow!(
-            "{}: {}{advice}",
-            path.display(),
-            cause.split_whitespace().collect::<Vec<_>>().join(" ")
-        )
-    })?;
+    } = parsed.map_err(|error| anyhow!("{}: {}", path.display(), explain(&error)))?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let from_file = |written: &Path| -> PathBuf {
         folder.join(written.to_string_lossy().replace('\\', MAIN_SEPARATOR_STR))
     };
     options.change_paths(from_file);
-    let is_scene = target.to_str().and_then(scenes::named).is_some();
-    Ok((
-        if is_scene {
-            target
-        } else {
-            from_file(Path::new(&target)).into()
-        },
-        options,
-    ))
+    if target.to_str().and_then(scenes::named).is_some() {
+        return Ok((target, options));
+    }
+    Ok((from_file(Path::new(&target)).into(), options))
+}
+
+/// The first paragraph of clap's message, on one line. The rest is about command lines.
+fn explain(error: &clap::Error) -> String {
+    let message = error.to_string();
+    let paragraph = message.split("\n\n").next().unwrap_or_default();
+    let words: Vec<&str> = paragraph
+        .trim_start_matches("error: ")
+        .split_whitespace()
+        .collect();
+    let cause = words.join(" ");
+    let is_option = cause.contains("'-");
+    if error.kind() == ErrorKind::UnknownArgument && !is_option {
+        return format!(
+            "{cause}. It holds one target: put --texture before an image and --post before a further shader, and a comment on a line of its own"
+        );
+    }
+    cause
 }
 
 /// Writes a new file in the current folder.
@@ -91,63 +86,31 @@ pub fn create(path: &Path, target: &str, options: &Options) -> Result<()> {
     .write(path)
 }
 
-/// Puts values into a file, and leaves all else in it as it was written.
-pub fn update(path: &Path, settings: &[ForPass<Setting>]) -> Result<()> {
-    let mut text = Text::read(path)?;
-    for setting in settings {
-        let words =
-            split_words(&text.bytes).map_err(|error| anyhow!("{}:{error}", path.display()))?;
-        let written = words.windows(2).filter_map(|pair| {
-            let word = &pair[1];
-            let (option, value) = match word.text.strip_prefix("--set=") {
-                Some(value) => ("--set=", value),
-                None if pair[0].text == "--set" => ("", &*word.text),
-                None => return None,
-            };
-            Some(((word, option), value.parse::<ForPass<Setting>>().ok()?))
-        });
-        // The one that has the last word on this uniform in this pass.
-        let (number, variable) = (setting.pass.unwrap_or(0), root(&setting.value.name));
-        let rivals =
-            written.filter(|(_, old)| old.reaches(number) && root(&old.value.name) == variable);
-        match rivals.max_by_key(|(_, old)| old.pass.is_some()) {
-            Some(((word, option), old))
-                if old.value.name == setting.value.name
-                    && (old.pass.is_some() || setting.pass.is_none()) =>
-            {
-                let new = ForPass {
-                    pass: old.pass,
-                    value: &setting.value,
-                };
-                text.bytes.splice(
-                    word.range.clone(),
-                    format!("{option}{}", quoted(&new.to_string())).into_bytes(),
-                );
-            }
-            rival => {
-                let pass = setting.pass.or(rival.and_then(|(_, old)| old.pass));
-                text.append_line(&quoted_option(
-                    "--set",
-                    &ForPass {
-                        pass,
-                        value: &setting.value,
-                    },
-                ));
-            }
-        }
-    }
-    text.write(path)
-}
-
-/// A file's bytes, which stay undecoded so that comments in any encoding survive an update. Only
+/// A file's bytes, which stay undecoded so that comments in any encoding survive a save. Only
 /// UTF-16 is turned into UTF-8 and back.
-struct Text {
+#[derive(Clone)]
+pub struct Text {
     bytes: Vec<u8>,
     utf16: Option<fn(u16) -> [u8; 2]>,
 }
 
+impl PartialEq for Text {
+    fn eq(&self, other: &Text) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+/// A `--set` option in a file.
+struct SetOption {
+    setting: ForPass<Setting>,
+    /// The word that holds the value.
+    range: Range<usize>,
+    /// What stands before the value in that word: `--set=`, or nothing.
+    prefix: &'static str,
+}
+
 impl Text {
-    fn read(path: &Path) -> Result<Text> {
+    pub fn read(path: &Path) -> Result<Text> {
         let bytes = files::read_bytes(path, LIMIT_MIB)?;
         let utf16: fn(u16) -> [u8; 2] = match bytes[..] {
             [0xff, 0xfe, ..] => u16::to_le_bytes,
@@ -158,6 +121,62 @@ impl Text {
             bytes: files::decode_text(&bytes).into(),
             utf16: Some(utf16),
         })
+    }
+
+    pub fn settings(&self) -> Result<Vec<ForPass<Setting>>> {
+        let options = self.set_options()?.into_iter();
+        Ok(options.map(|option| option.setting).collect())
+    }
+
+    fn set_options(&self) -> Result<Vec<SetOption>> {
+        let mut options = Vec::new();
+        let mut follows_set = false;
+        for Word { text, range } in split_words(&self.bytes)? {
+            let prefix = if follows_set { "" } else { "--set=" };
+            if let Some(Ok(setting)) = text.strip_prefix(prefix).map(str::parse) {
+                options.push(SetOption {
+                    setting,
+                    range,
+                    prefix,
+                });
+            }
+            follows_set = text == "--set";
+        }
+        Ok(options)
+    }
+
+    /// A copy with these values in it, and all else as it was written.
+    pub fn with(&self, settings: &[ForPass<Setting>]) -> Result<Text> {
+        let mut text = self.clone();
+        for setting in settings {
+            text.set(setting)?;
+        }
+        Ok(text)
+    }
+
+    fn set(&mut self, new: &ForPass<Setting>) -> Result<()> {
+        let (number, variable) = (new.pass.unwrap_or(0), root(&new.value.name));
+        // Of the options for this uniform the last applies, and one for a pass before one for all.
+        let current = self
+            .set_options()?
+            .into_iter()
+            .filter(|old| old.setting.reaches(number) && root(&old.setting.value.name) == variable)
+            .max_by_key(|old| old.setting.pass.is_some());
+        let current_pass = current.as_ref().and_then(|old| old.setting.pass);
+        let written = ForPass {
+            pass: new.pass.or(current_pass),
+            value: &new.value,
+        };
+        match current {
+            Some(old)
+                if old.setting.value.name == new.value.name && current_pass == written.pass =>
+            {
+                let word = format!("{}{}", old.prefix, quoted(&written.to_string()));
+                self.bytes.splice(old.range, word.into_bytes());
+            }
+            _ => self.append_line(&quoted_option("--set", &written)),
+        }
+        Ok(())
     }
 
     fn append_line(&mut self, line: &str) {
@@ -172,13 +191,13 @@ impl Text {
         self.bytes.extend(line.bytes().chain(line_end.bytes()));
     }
 
-    fn write(self, path: &Path) -> Result<()> {
+    pub fn write(&self, path: &Path) -> Result<()> {
         let bytes = match self.utf16 {
             Some(to_bytes) => format!("\u{feff}{}", files::decode_text(&self.bytes))
                 .encode_utf16()
                 .flat_map(to_bytes)
                 .collect(),
-            None => self.bytes,
+            None => self.bytes.clone(),
         };
         let output = Output::create(path, &[])?;
         output.write(|writer| Ok(writer.write_all(&bytes)?))?;

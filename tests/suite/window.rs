@@ -433,11 +433,11 @@ fn tuned_values_are_saved_without_losing_what_the_user_wrote() {
         (fs::read(scratch.path("a.quadfx")).unwrap() == wanted).then_some(())
     });
     // Both the file and the Lua that it names are watched.
-    scratch.write("a.quadfx", "tint.lua --texture over.png --post tint.lua");
-    shows_exactly(
-        &window,
-        &scratch.render("a.quadfx --set 0:k=0.901 --set 1:k=0.79"),
+    scratch.write(
+        "a.quadfx",
+        "tint.lua --texture over.png --post tint.lua --set k=0.7",
     );
+    shows_exactly(&window, &scratch.render("a.quadfx"));
     scratch.write(
         "tint.lua",
         "s = [[vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return Texel(t, s); }]]",
@@ -458,4 +458,128 @@ fn tuned_values_are_saved_without_losing_what_the_user_wrote() {
         scratch.render("water-post.quadfx")
             == scratch.render("water-post --texture over.png --time 2 --set _MaxIter=6")
     );
+}
+
+/// A desktop with `values.glsl`, whose uniforms `a` and `b` are its red and green.
+fn desktop_with_values() -> Desktop {
+    let scratch = Scratch::new();
+    scratch.copy_folder("tests/fixtures/values");
+    Desktop::managed(scratch)
+}
+
+/// Waits for the colour of the bottom right corner, which no panel covers.
+#[track_caller]
+fn shows_color(window: &Window, color: [u8; 3]) {
+    window.shows(&format!("{color:?}"), |shot| rgb(shot, 630, 475) == color);
+}
+
+#[track_caller]
+fn file_becomes(scratch: &Scratch, name: &str, text: &str) {
+    eventually(text, || {
+        fs::read_to_string(scratch.path(name))
+            .ok()
+            .filter(|found| found == text)
+    });
+}
+
+fn values_file(a: &str, b: &str) -> String {
+    format!("values.glsl\n--set a={a}\n--set b={b}\n")
+}
+
+#[test]
+fn a_hand_edit_shows_and_stays() {
+    let desktop = desktop_with_values();
+    let scratch = &desktop.scratch;
+    // The second run saves the command line's value, and the third makes the file.
+    for (arguments, exists) in [
+        ("values.quadfx", true),
+        ("values.quadfx --set a=0.5", true),
+        ("values.glsl --set a=0.5 --set b=0.2", false),
+    ] {
+        if !exists {
+            fs::remove_file(scratch.path("values.quadfx")).unwrap();
+        }
+        let window = desktop.open(arguments);
+        window.press("Tab Right s");
+        file_becomes(scratch, "values.quadfx", &values_file("0.51", "0.2"));
+        scratch.write("values.quadfx", values_file("0.8", "0.2"));
+        shows_color(&window, [204, 51, 0]);
+        window.press("Down Right s");
+        file_becomes(scratch, "values.quadfx", &values_file("0.8", "0.21"));
+        window.quit();
+        scratch.write("values.quadfx", values_file("0.5", "0.2"));
+    }
+}
+
+#[test]
+fn an_edit_replaces_only_the_values_that_the_file_has_or_had() {
+    let desktop = desktop_with_values();
+    let scratch = &desktop.scratch;
+    let window = desktop.open("values.quadfx --set b=0.4");
+    window.press("Tab Right Down Down Down Down shift+Right shift+Right");
+    shows_color(&window, [130, 102, 51]);
+    scratch.write("values.quadfx", "values.glsl --set b=0.2");
+    shows_color(&window, [0, 102, 51]);
+    scratch.write("values.quadfx", "values.glsl --set b=0.6");
+    shows_color(&window, [0, 153, 51]);
+    assert_eq!(window.quit().out.trim(), "--set tint=0,0,0.2");
+}
+
+#[test]
+fn a_save_keeps_an_edit_that_the_window_has_not_noticed_or_cannot_load() {
+    let desktop = desktop_with_values();
+    let scratch = &desktop.scratch;
+    let path = scratch.path("values.quadfx");
+    let mut window = desktop.open("values.quadfx");
+    window.press("Tab Right");
+    shows_color(&window, [130, 51, 0]);
+
+    // The file keeps its size and its time, so only S can find this edit.
+    window.process.signal("STOP");
+    let modified = path.metadata().unwrap().modified().unwrap();
+    scratch.write("values.quadfx", values_file("0.8", "0.2"));
+    let file = fs::File::options().write(true).open(&path).unwrap();
+    file.set_modified(modified).unwrap();
+    window.process.signal("CONT");
+    window.press("s");
+    shows_color(&window, [204, 51, 0]);
+    file_becomes(scratch, "values.quadfx", &values_file("0.8", "0.2"));
+
+    let broken = values_file("0.8", "oops");
+    scratch.write("values.quadfx", &broken);
+    window.press("Right s");
+    window.quit().says("nothing was saved");
+    assert_eq!(fs::read_to_string(path).unwrap(), broken);
+}
+
+#[test]
+fn backspace_and_a_save_bring_back_what_the_file_had() {
+    let desktop = desktop_with_values();
+    let scratch = &desktop.scratch;
+    let original = "values.glsl\n--set a=0..1@2\n";
+    scratch.write("values.quadfx", original);
+    let window = desktop.open("values.quadfx --time 0.8");
+    window.freeze();
+    shows_color(&window, [102, 0, 0]);
+    window.press("Tab Right Down Right s");
+    file_becomes(scratch, "values.quadfx", &values_file("0.41", "0.01"));
+    window.press("BackSpace Up BackSpace s");
+    file_becomes(scratch, "values.quadfx", original);
+    shows_color(&window, [102, 0, 0]);
+    window.quit();
+}
+
+#[test]
+fn a_picked_scene_is_saved_in_a_file_of_its_own() {
+    let desktop = desktop_with_values();
+    let scratch = &desktop.scratch;
+    let window = desktop.open("values.quadfx --post water-post --set _MaxIter=3 --no-text");
+    window.freeze();
+    window.press("3 s");
+    let saved = "moon\n--set 1:_MaxIter=3\n--post water-post\n--no-text\n";
+    file_becomes(scratch, "moon.quadfx", saved);
+    window.press("0");
+    let first = scratch.render("values.quadfx --post water-post --set _MaxIter=3");
+    shows_exactly(&window, &first);
+    window.quit();
 }

@@ -1,9 +1,9 @@
-//! What several files mean together, whether they are given to the window or dropped on it.
+//! The window's files: what several mean together, given or dropped, and names for new ones.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::pipeline::{Effect, ForPass, Options, Target, TextureOption, effect_file};
 
@@ -26,33 +26,31 @@ pub fn effect_of(files: Vec<OsString>, options: &Options) -> Result<Effect> {
 
 /// A dropped shader starts afresh, on the picture that is showing. A dropped image takes that
 /// picture's place.
-pub fn after_drop(current: &Effect, files: Vec<OsString>) -> Result<Effect> {
+pub fn after_drop(
+    current: &Effect,
+    files: Vec<OsString>,
+    command_line: &Options,
+) -> Result<Effect> {
     let (images, others) = sort(files);
-    let given = current.given.clone();
     let Some(first) = others.first() else {
         if matches!(current.target, Target::Image(_)) {
-            return effect_of(images.into_iter().map(Into::into).collect(), &given);
+            return effect_of(
+                images.into_iter().map(Into::into).collect(),
+                &current.options,
+            );
         }
         let dropped = Options {
             textures: images.into_iter().map(as_texture).collect(),
             ..Options::default()
         };
-        return Effect::parse(current.name().into(), &dropped.over(given));
+        return Effect::parse(current.name().into(), &dropped.over(current.given.clone()));
     };
-    let Options {
-        time,
-        size,
-        no_text,
-        filter,
-        wrap,
-        ..
-    } = given;
     let mut options = Options {
-        time,
-        size,
-        no_text,
-        filter,
-        wrap,
+        time: command_line.time,
+        size: command_line.size,
+        no_text: command_line.no_text,
+        filter: command_line.filter,
+        wrap: command_line.wrap,
         ..Options::default()
     };
     if images.is_empty() && !effect_file::is_one(Path::new(first)) {
@@ -65,6 +63,16 @@ pub fn after_drop(current: &Effect, files: Vec<OsString>) -> Result<Effect> {
             .collect(),
         &options,
     )
+}
+
+/// The first path in the current folder that is free, of those that `name` makes from the target's
+/// stem and a count.
+pub fn free_path(target: &str, name: impl Fn(&str, u32) -> String) -> Result<PathBuf> {
+    let stem = Path::new(target).file_stem().unwrap_or_default();
+    (1..=u32::MAX)
+        .map(|count| PathBuf::from(name(&stem.to_string_lossy(), count)))
+        .find(|path| path.symlink_metadata().is_err())
+        .context("every name is taken")
 }
 
 /// The images, and the rest. Of a pair's two files, one is enough.

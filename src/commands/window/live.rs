@@ -1,23 +1,26 @@
 //! The pipeline on show, kept up with its files and with the values that the user changes.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::document::Document;
+use super::files;
 use crate::base::frame::FrameInputs;
 use crate::gl::Device;
 use crate::painter::Renderer;
-use crate::pipeline::{Effect, ForPass, Pipeline, Target, quoted_option};
+use crate::pipeline::{Effect, ForPass, Options, Pipeline, Target, quoted_option};
 use crate::shader::problem::Refusal;
 use crate::shader::setting::Setting;
-use crate::shader::uniforms::Applied;
+use crate::shader::uniforms::{Applied, Owner, root};
 use crate::system::files::Stamp;
 use crate::system::terminal;
 
 pub struct Live {
     device: Device,
     /// What the user asked for, which the pipeline shows unless it failed to load.
-    pub effect: Effect,
+    pub document: Document,
     /// The last one that loaded.
     pub pipeline: Pipeline,
     /// The one before, until the new one has drawn a frame.
@@ -28,15 +31,16 @@ pub struct Live {
     pub error: Option<String>,
     /// The effect's files, as they were just before they were read.
     stamps: Vec<Stamp>,
-    /// The values that the arrow keys gave, by a pass's number and target, then by uniform.
+    /// The values that were tuned in the panel, by a pass's number and target, then by uniform.
     changes: BTreeMap<(usize, String), BTreeMap<String, Setting>>,
 }
 
 impl Live {
     /// A shader that is refused is no error here: the window shows why, and waits for a save.
-    pub fn new(device: &Device, effect: Effect) -> Result<Live> {
-        let stamps = stamp_files(&effect);
-        let (pipeline, error) = match Pipeline::load(device, &effect) {
+    pub fn new(device: &Device, effect: &Effect) -> Result<Live> {
+        let stamps = stamp_files(effect);
+        let document = Document::read(effect)?;
+        let (pipeline, error) = match Pipeline::load(device, &document.effect) {
             Ok(pipeline) => (pipeline, None),
             Err(error) if error.is::<Refusal>() => {
                 (Pipeline::blank(device, effect.canvas_size())?, Some(error))
@@ -46,7 +50,7 @@ impl Live {
         pipeline.print_report();
         let mut live = Live {
             device: device.clone(),
-            effect,
+            document,
             pipeline,
             fallback: None,
             is_halted: false,
@@ -78,7 +82,7 @@ impl Live {
         }
     }
 
-    pub fn show_error(&mut self, error: &anyhow::Error) {
+    fn show_error(&mut self, error: &anyhow::Error) {
         terminal::note(&format!("error: {error:#}"));
         self.error = Some(format!("{error:#}"));
     }
@@ -96,25 +100,40 @@ impl Live {
         true
     }
 
-    pub fn show(&mut self, effect: Effect) {
-        self.effect = effect;
+    pub fn show(&mut self, document: Document) {
+        self.document = document;
         self.reload();
     }
 
     /// If this fails, the old pipeline stays and the error is shown over it.
     fn reload(&mut self) {
-        self.stamps = stamp_files(&self.effect);
-        let load = self.effect.reread().and_then(|effect| {
-            // A `.quadfx` file may name other files now.
-            if effect.files() != self.effect.files() {
-                self.stamps = stamp_files(&effect);
-            }
-            self.effect = effect;
-            Pipeline::reload(&self.device, &self.effect, Some(&self.pipeline))
-        });
-        match load {
+        match self.load() {
             Ok(pipeline) => self.adopt(pipeline),
             Err(error) => self.show_error(&error),
+        }
+    }
+
+    fn load(&mut self) -> Result<Pipeline> {
+        let files = self.document.effect.files();
+        self.stamps = stamp_files(&self.document.effect);
+        if self.document.is_edited() {
+            // The file wins, also where the edit has taken a value out of it.
+            for setting in self.document.reread()? {
+                self.forget_changes_to(&setting);
+            }
+            // It may name other files now.
+            if self.document.effect.files() != files {
+                self.stamps = stamp_files(&self.document.effect);
+            }
+        }
+        Pipeline::reload(&self.device, &self.document.effect, Some(&self.pipeline))
+    }
+
+    fn forget_changes_to(&mut self, setting: &ForPass<Setting>) {
+        for ((number, _), changes) in &mut self.changes {
+            if setting.reaches(*number) {
+                changes.retain(|name, _| root(name) != root(&setting.value.name));
+            }
         }
     }
 
@@ -171,8 +190,51 @@ impl Live {
             .or_default()
     }
 
+    /// Saves into the `.quadfx` file that is playing. Without one, or if passes or images have been
+    /// added to it, this makes a new file, which plays from then on.
+    pub fn save(&mut self) -> Result<PathBuf> {
+        if self.document.is_edited() {
+            self.reload();
+        }
+        if !self.document.has_own_file() {
+            let name = self.document.effect.name();
+            let path = files::free_path(&name, |stem, count| match count {
+                1 => format!("{stem}.quadfx"),
+                _ => format!("{stem}-{count}.quadfx"),
+            })?;
+            self.show(Document::create(&path, &name, &self.options_to_save())?);
+        }
+        self.document.save(&self.changes_on_show())
+    }
+
+    /// The options for a new file, whose target is the effect's name.
+    fn options_to_save(&self) -> Options {
+        let effect = &self.document.effect;
+        if !effect.has_stand_in() {
+            return effect.given.clone();
+        }
+        // A scene takes none of the first target's values, but the post effects keep theirs.
+        let mut settings = Vec::new();
+        for pass in &self.pipeline.passes[1..] {
+            let uniforms = pass.uniforms.all.iter();
+            for uniform in uniforms.filter(|uniform| uniform.owner == Owner::User) {
+                settings.push(ForPass {
+                    pass: pass.label,
+                    value: uniform.setting(),
+                });
+            }
+        }
+        Options {
+            settings,
+            textures: Vec::new(),
+            defines: Vec::new(),
+            page: None,
+            ..effect.options.clone()
+        }
+    }
+
     /// The changes to the passes on show.
-    pub fn changes_on_show(&self) -> Vec<ForPass<Setting>> {
+    fn changes_on_show(&self) -> Vec<ForPass<Setting>> {
         let mut settings = Vec::new();
         for (number, pass) in self.pipeline.passes.iter().enumerate() {
             let changes = self

@@ -1,6 +1,7 @@
 //! The window: waits for input, for a saved file or for the next frame, whichever comes first.
 
 mod clock;
+mod document;
 mod files;
 mod inspector;
 mod live;
@@ -51,7 +52,7 @@ pub fn run(Arguments { files, options }: Arguments) -> Result<()> {
     };
     let (window, context) = Window::open(effect.options.gl_version(), settings)?;
     let mut screen = Screen::new(&context.device, Display::Window(window))?;
-    let mut player = Player::new(&context.device, effect)?;
+    let mut player = Player::new(&context.device, &effect, options)?;
     let result = play(&mut screen, &mut player);
     // Whatever ended the run, the user's tuning is not lost.
     player.live.print_changes().and(result)
@@ -107,7 +108,11 @@ fn handle(event: &Event, window: &Window, player: &mut Player, pacer: &mut Pacer
             key,
             modifiers,
             repeat,
-        } => player.press(key, modifiers, repeat),
+        } => {
+            // A key that follows an edit must act on the edited values.
+            player.live.reload_if_saved();
+            player.press(key, modifiers, repeat);
+        }
         Event::Pointer(point) if window.size().pixels() > 0 => {
             player.point_at(Letterbox::new(player.frame().size, window.size()).to_canvas(point));
         }

@@ -1,13 +1,14 @@
 //! What the window shows, and what the keys do to it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::clock::{Clock, folded};
+use super::document::Document;
 use super::files;
 use super::inspector::{Inspector, Row};
 use super::live::Live;
@@ -17,7 +18,7 @@ use crate::base::frame::{Drag, FRAME_RATE, FrameInputs};
 use crate::base::geometry::Point;
 use crate::gl::Device;
 use crate::picture;
-use crate::pipeline::{Effect, Screen, effect_file};
+use crate::pipeline::{Effect, Options, Screen};
 use crate::platform::{Key, Modifiers, NamedKey};
 use crate::scenes;
 use crate::system::terminal;
@@ -28,8 +29,9 @@ const NOTICE_TIME: Duration = Duration::from_secs(3);
 
 pub struct Player {
     pub live: Live,
-    /// The effect on the command line, which the key 0 goes back to.
-    first_effect: Effect,
+    command_line: Options,
+    /// While a scene is picked: what played before, which the key 0 goes back to.
+    first_document: Option<Document>,
     clock: Clock,
     /// In canvas pixels, once it has moved over the window.
     pointer: Option<Point>,
@@ -37,8 +39,6 @@ pub struct Player {
     /// A message, and since when it has been shown.
     notice: Option<(String, Instant)>,
     inspector: Option<Inspector>,
-    /// The `.quadfx` files that we have made, by the name of their target.
-    saved_files: HashMap<String, PathBuf>,
     shows_keys: bool,
     shows_graph: bool,
     /// Milliseconds from each of the last frames to the next.
@@ -47,16 +47,16 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(device: &Device, effect: Effect) -> Result<Player> {
+    pub fn new(device: &Device, effect: &Effect, command_line: Options) -> Result<Player> {
         Ok(Player {
-            live: Live::new(device, effect.clone())?,
-            first_effect: effect,
+            live: Live::new(device, effect)?,
+            command_line,
+            first_document: None,
             clock: Clock::start(),
             pointer: None,
             drag: None,
             notice: None,
             inspector: None,
-            saved_files: HashMap::new(),
             shows_keys: false,
             shows_graph: false,
             frame_times: VecDeque::new(),
@@ -70,7 +70,7 @@ impl Player {
         } else {
             " (paused)"
         };
-        format!("{} - quadfx{state}", self.live.effect.name())
+        format!("{} - quadfx{state}", self.live.document.effect.name())
     }
 
     pub fn frame(&self) -> FrameInputs {
@@ -197,11 +197,11 @@ impl Player {
             Key::Named(NamedKey::F3) => self.shows_graph = !self.shows_graph,
             Key::Named(NamedKey::F12) => self.announce(self.save_canvas()),
             Key::Character('s') => {
-                let saved = self.save_values();
+                let saved = self.live.save();
                 self.announce(saved);
             }
             Key::Character('r') => self.clock.restart(),
-            Key::Character('0') => self.live.show(self.first_effect.clone()),
+            Key::Character('0') => self.leave_scene(),
             Key::Character(digit @ '1'..='9') => self.pick_scene(digit as usize - '1' as usize),
             _ => {}
         }
@@ -209,7 +209,16 @@ impl Player {
 
     fn pick_scene(&mut self, index: usize) {
         if let Some(scene) = scenes::ALL.get(index) {
-            self.live.show(self.first_effect.clone().with_scene(scene));
+            let first = self
+                .first_document
+                .get_or_insert_with(|| self.live.document.clone());
+            self.live.show(first.with_scene(scene));
+        }
+    }
+
+    fn leave_scene(&mut self) {
+        if let Some(first) = self.first_document.take() {
+            self.live.show(first);
         }
     }
 
@@ -217,12 +226,11 @@ impl Player {
         if dropped.is_empty() {
             return;
         }
-        match files::after_drop(&self.live.effect, dropped) {
-            Ok(effect) => {
-                // A file that we saved earlier holds what was playing then.
-                self.saved_files.clear();
-                self.first_effect = effect.clone();
-                self.live.show(effect);
+        let effect = files::after_drop(&self.live.document.effect, dropped, &self.command_line);
+        match effect.and_then(|effect| Document::read(&effect)) {
+            Ok(document) => {
+                self.first_document = None;
+                self.live.show(document);
             }
             Err(error) => self.announce(Err(error)),
         }
@@ -262,71 +270,11 @@ impl Player {
         self.notice = Some((notice, Instant::now()));
     }
 
-    /// The first path in the current folder that is free, of those that `name` makes from the
-    /// effect's name and a count.
-    fn free_path(&self, name: impl Fn(&str, u32) -> String) -> Result<PathBuf> {
-        let effect = self.live.effect.name();
-        let stem = Path::new(&effect)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let mut paths = (1..=u32::MAX).map(|count| PathBuf::from(name(&stem, count)));
-        paths
-            .find(|path| path.symlink_metadata().is_err())
-            .context("every name is taken")
-    }
-
     fn save_canvas(&self) -> Result<PathBuf> {
-        let path = self.free_path(|stem, count| format!("quadfx-{stem}-{count:03}.png"))?;
-        picture::save_png(
-            &self.live.pipeline.canvas().read()?,
-            picture::png_output(&path, &[])?,
-        )?;
-        Ok(path)
-    }
-
-    /// Saves into the `.quadfx` file that is playing. Without one, or if passes or images have
-    /// been added to it, the first save makes a new file.
-    fn save_values(&mut self) -> Result<PathBuf> {
-        let effect = &self.live.effect;
-        let name = effect.name();
-        let mut options = if effect.has_stand_in() {
-            effect.options.clone()
-        } else {
-            effect.given.clone()
-        };
-        if effect.has_stand_in() {
-            (
-                options.settings,
-                options.textures,
-                options.defines,
-                options.page,
-            ) = Default::default();
-        }
-        let mut settings = self.live.changes_on_show();
-        let path = match self.saved_files.get(&name) {
-            Some(path) if path.exists() => path.clone(),
-            _ if effect_file::is_one(Path::new(&name))
-                && options.posts.is_empty()
-                && options.textures.is_empty() =>
-            {
-                settings.splice(..0, options.settings);
-                PathBuf::from(&name)
-            }
-            _ => {
-                let path = self.free_path(|stem, count| {
-                    if count == 1 {
-                        format!("{stem}.quadfx")
-                    } else {
-                        format!("{stem}-{count}.quadfx")
-                    }
-                })?;
-                effect_file::create(&path, &name, &options)?;
-                self.saved_files.insert(name, path.clone());
-                path
-            }
-        };
-        effect_file::update(&path, &settings)?;
+        let name = self.live.document.effect.name();
+        let path = files::free_path(&name, |stem, count| format!("quadfx-{stem}-{count:03}.png"))?;
+        let canvas = self.live.pipeline.canvas().read()?;
+        picture::save_png(&canvas, picture::png_output(&path, &[])?)?;
         Ok(path)
     }
 }
