@@ -239,6 +239,31 @@ fn arrow_keys_change_uniforms_and_exit_prints_them() {
 }
 
 #[test]
+fn a_typed_number_sets_a_uniform_and_picks_no_scene() {
+    let desktop = Desktop::managed(Scratch::new());
+    let scratch = &desktop.scratch;
+    scratch.write(
+        "disc.glsl",
+        "extern float radius; extern float shade; extern int rings;
+        vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) {
+            return vec4(step(length(p), radius), -shade, float(rings) / 5.0, 1.0);
+        }",
+    );
+    let window = desktop.open("disc.glsl --no-text");
+    window.press("Tab 2 0 7 BackSpace 0 Return");
+    // Esc and the arrows drop what was typed.
+    window.press("5 Escape Return 6 Down Return minus period 4 KP_Enter");
+    window.press("Down 3 Return 1 period 5 Return minus Return Tab");
+    let changes = "--set radius=200 --set rings=3 --set shade=-0.4";
+    shows_exactly(&window, &scratch.render(&format!("disc.glsl {changes}")));
+    let run = window
+        .quit()
+        .says("not 1.5")
+        .says("`-` is not a finite number");
+    assert_eq!(run.out.trim(), changes);
+}
+
+#[test]
 fn saves_reload_and_a_broken_one_keeps_the_picture() {
     let desktop = Desktop::managed(Scratch::new());
     let scratch = &desktop.scratch;

@@ -2,20 +2,25 @@
 
 use std::collections::HashMap;
 
+use anyhow::{Error, Result};
+
 use crate::pipeline::Pipeline;
-use crate::platform::Modifiers;
-use crate::shader::setting::{Setting, Value, format_value};
+use crate::platform::{Key, Modifiers, NamedKey};
+use crate::shader::setting::{Setting, Value, format_value, parse_finite};
 use crate::shader::types::Scalar;
 use crate::shader::uniforms::{Owner, Uniform, root};
 
-const HELP: [&str; 2] = [
-    "Arrows change; Shift x10; Ctrl finer",
+const HELP: [&str; 3] = [
+    "Type a number; Enter sets it",
+    "Arrows step; Shift x10; Ctrl finer",
     "Backspace undoes; S saves",
 ];
 
 #[derive(Default)]
 pub struct Inspector {
     selected: usize,
+    /// The number that is being typed for the selected row.
+    pub typed: String,
 }
 
 pub struct Row<'a> {
@@ -59,8 +64,27 @@ fn rows(pipeline: &Pipeline) -> Vec<Row<'_>> {
 
 impl Inspector {
     pub fn select(&mut self, pipeline: &Pipeline, by: isize) {
-        self.selected =
-            (self.selected as isize + by).rem_euclid(rows(pipeline).len().max(1) as isize) as usize;
+        let count = rows(pipeline).len().max(1) as isize;
+        self.selected = (self.selected as isize + by).rem_euclid(count) as usize;
+    }
+
+    /// Returns whether the key was taken for the number that is being typed.
+    pub fn type_key(&mut self, key: Key) -> bool {
+        use NamedKey::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backspace, Escape};
+        let is_typing = !self.typed.is_empty();
+        match key {
+            Key::Character(character @ ('0'..='9' | '.' | '-')) => self.typed.push(character),
+            // The number pad's decimal key, on many layouts.
+            Key::Character(',') => self.typed.push('.'),
+            Key::Character('e') if is_typing => self.typed.push('e'),
+            Key::Named(Backspace) if is_typing => self.typed.truncate(self.typed.len() - 1),
+            Key::Named(Escape | ArrowUp | ArrowDown | ArrowLeft | ArrowRight) => {
+                self.typed.clear();
+                return false;
+            }
+            _ => return false,
+        }
+        true
     }
 
     pub fn row<'a>(&self, pipeline: &'a Pipeline) -> Option<Row<'a>> {
@@ -87,16 +111,18 @@ impl Inspector {
             if is_selected {
                 selected_line = lines.len();
             }
-            let (cursor, value) = (
-                if is_selected { '>' } else { ' ' },
-                format_value(row.value()),
-            );
+            let cursor = if is_selected { '>' } else { ' ' };
+            let value = if is_selected && !self.typed.is_empty() {
+                format!("{}_", self.typed)
+            } else {
+                format!("{:.12}", format_value(row.value()))
+            };
             let mark = if row.uniform.owner == Owner::User {
                 '*'
             } else {
                 ' '
             };
-            lines.push(format!("{cursor} {:<22} {value:>12.12}{mark}", row.label()));
+            lines.push(format!("{cursor} {:<22} {value:>12}{mark}", row.label()));
         }
         let room = height.saturating_sub(HELP.len()).max(1);
         let shown = lines
@@ -135,14 +161,8 @@ impl Row<'_> {
     /// The uniform with this component moved one step. A float's step is its second digit, and at
     /// least 0.01. A fine step is its third digit, however small that is.
     pub fn nudged(&self, direction: f64, modifiers: Modifiers) -> Setting {
-        let (value, steps) = (
-            self.value(),
-            if modifiers.shift {
-                10.0 * direction
-            } else {
-                direction
-            },
-        );
+        let value = self.value();
+        let steps = direction * if modifiers.shift { 10.0 } else { 1.0 };
         let moved = match self.uniform.kind.scalar {
             Scalar::Bool => 1.0 - value,
             Scalar::Int | Scalar::Uint => value + steps,
@@ -158,9 +178,18 @@ impl Row<'_> {
                 ((value + steps * step) / grain).round() * grain
             }
         };
+        let range = &self.uniform.range;
+        self.with_value(moved.clamp(*range.start(), *range.end()))
+    }
+
+    /// The uniform with this component set to a number that the user has typed.
+    pub fn with_typed(&self, text: &str) -> Result<Setting> {
+        Ok(self.with_value(parse_finite(text).map_err(Error::msg)?))
+    }
+
+    fn with_value(&self, value: f64) -> Setting {
         let mut setting = self.uniform.setting();
-        setting.values[self.component] =
-            Value::Fixed(moved.clamp(*self.uniform.range.start(), *self.uniform.range.end()));
+        setting.values[self.component] = Value::Fixed(value);
         setting
     }
 }

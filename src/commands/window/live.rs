@@ -159,18 +159,18 @@ impl Live {
         (self.error, self.is_halted) = (None, false);
     }
 
-    /// Gives a uniform of one pass a new value, if it can take it.
-    pub fn change(&mut self, pass_number: usize, setting: Setting) {
+    /// Gives a uniform of one pass a new value. Fails if it cannot take it.
+    pub fn change(&mut self, pass_number: usize, setting: Setting) -> Result<()> {
         let pass = &mut self.pipeline.passes[pass_number];
-        if pass.uniforms.set(&setting).is_ok() {
-            let target = pass.target.clone();
-            self.changes_in(pass_number, &target)
-                .insert(setting.name.clone(), setting);
-            // The new value may be one that can be drawn.
-            if std::mem::take(&mut self.is_halted) {
-                self.error = None;
-            }
+        pass.uniforms.set(&setting)?;
+        let target = pass.target.clone();
+        self.changes_in(pass_number, &target)
+            .insert(setting.name.clone(), setting);
+        // The new value may be one that can be drawn.
+        if std::mem::take(&mut self.is_halted) {
+            self.error = None;
         }
+        Ok(())
     }
 
     /// Takes back the changes to a uniform of one pass.

@@ -77,7 +77,8 @@ fn play(screen: &mut Screen, player: &mut Player) -> Result<()> {
         let wake = next_frame.map_or(watch.next, |next_frame| next_frame.min(watch.next));
         let events = window.events(wake.saturating_duration_since(Instant::now()))?;
         for event in &events {
-            if event.is_quit() {
+            // While a number is being typed, Esc only cancels it.
+            if *event == Event::Close || (event.is_quit() && !player.is_typing()) {
                 return Ok(());
             }
             handle(event, window, player, &mut pacer)?;

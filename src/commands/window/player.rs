@@ -177,7 +177,18 @@ impl Player {
         self.last_frame = self.clock.is_running().then(Instant::now);
     }
 
+    pub fn is_typing(&self) -> bool {
+        let inspector = self.inspector.as_ref();
+        inspector.is_some_and(|inspector| !inspector.typed.is_empty())
+    }
+
     pub fn press(&mut self, key: Key, modifiers: Modifiers, repeat: bool) {
+        if self.selected_row().is_some()
+            && let Some(inspector) = &mut self.inspector
+            && inspector.type_key(key)
+        {
+            return;
+        }
         match key {
             Key::Character('.') => self
                 .clock
@@ -188,6 +199,11 @@ impl Player {
             Key::Named(NamedKey::ArrowRight) => self.nudge(1.0, modifiers),
             // The keys below act once, however long they are held.
             _ if repeat => {}
+            Key::Named(NamedKey::Enter) => {
+                if let Err(error) = self.set_typed() {
+                    self.announce(Err(error));
+                }
+            }
             Key::Named(NamedKey::Backspace) => self.undo(),
             Key::Named(NamedKey::Space) => self.clock.toggle(),
             Key::Named(NamedKey::Tab) => {
@@ -249,7 +265,22 @@ impl Player {
     fn nudge(&mut self, direction: f64, modifiers: Modifiers) {
         if let Some(row) = self.selected_row() {
             let (pass, setting) = (row.pass, row.nudged(direction, modifiers));
-            self.live.change(pass, setting);
+            // A step past the end of a type, such as below 0 for a uint, does nothing.
+            let _ = self.live.change(pass, setting);
+        }
+    }
+
+    fn set_typed(&mut self) -> Result<()> {
+        let Some(inspector) = &mut self.inspector else {
+            return Ok(());
+        };
+        let typed = std::mem::take(&mut inspector.typed);
+        match inspector.row(&self.live.pipeline) {
+            Some(row) if !typed.is_empty() => {
+                let (pass, setting) = (row.pass, row.with_typed(&typed)?);
+                self.live.change(pass, setting)
+            }
+            _ => Ok(()),
         }
     }
 
@@ -260,7 +291,7 @@ impl Player {
         }
     }
 
-    /// Says in the window and on the terminal which file was saved, or why none was.
+    /// Says in the window and on the terminal which file was saved, or what went wrong.
     fn announce(&mut self, saved: Result<PathBuf>) {
         let notice = match saved {
             Ok(path) => format!("saved {}", path.display()),
