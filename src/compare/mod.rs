@@ -2,6 +2,7 @@
 
 pub mod cause;
 mod difference;
+pub mod edge;
 pub mod moment;
 pub mod patch;
 pub mod reference;

@@ -253,7 +253,7 @@ fn a_screenshot_of_a_scaled_window_matches_once_its_text_is_ignored() {
 }
 
 #[test]
-fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
+fn a_difference_that_shows_is_never_the_same_and_faint_scattered_pixels_are() {
     let scratch = crate::engines::with_cases();
     let plain = scratch.open("over.png");
     let verdict = |pixels: Vec<(u32, u32)>, by: u8, options: &str| {
@@ -284,6 +284,7 @@ fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
             verdict(block(2), 128, ""),
             verdict(line(20, 2), 64, ""),
             verdict(line(50, 4), 64, ""),
+            verdict(line(55, 11), 128, ""),
             verdict(
                 block(7)
                     .iter()
@@ -293,11 +294,11 @@ fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
                 ""
             )
         ],
-        [1; 6]
+        [1; 7]
     );
     assert_eq!(
         [
-            verdict(line(55, 11), 128, ""),
+            verdict(line(55, 11), 4, ""),
             verdict(block(5), 32, "--max-percent 0.02"),
             verdict(block(5), 32, "--tolerance 32")
         ],
@@ -311,6 +312,48 @@ fn a_difference_that_shows_is_never_the_same_and_scattered_pixels_are() {
     scratch
         .run("compare planet dot.png")
         .fails("shows too little");
+}
+
+#[test]
+fn a_missing_starfield_is_a_difference() {
+    let scratch = without_gl();
+    scratch.copy_folder("tests/fixtures/stars");
+    for sides in ["stars.png no-stars.png", "no-stars.png stars.png"] {
+        let compare = |options| scratch.run(&format!("compare {sides} {options}"));
+        compare("").exits(1).prints("not on an edge");
+        assert_eq!(compare("--json").exits(1).json()["pixels_off_edge"], 60);
+        compare("--max-percent 0.02").exits(0);
+    }
+}
+
+#[test]
+fn a_scattered_pixel_is_forgiven_only_on_an_edge() {
+    let scratch = Scratch::new();
+    let (black, white) = ([0, 0, 0, 255], [255; 4]);
+    let halves = Picture::from_fn(640, 480, |x, _| if x < 320 { black } else { white }.into());
+    scratch.save("halves.png", &halves);
+    for (x, color, code) in [
+        (319, white, 0),
+        (320, black, 0),
+        (318, white, 1),
+        (319, [255, 0, 0, 255], 1),
+    ] {
+        let mut changed = halves.clone();
+        changed[(x, 0)].0 = color;
+        changed[(x, 200)].0 = color;
+        scratch.save("changed.png", &changed);
+        scratch.run("compare halves.png changed.png").exits(code);
+    }
+    for filter in [FilterType::Nearest, FilterType::Triangle] {
+        for (x, code) in [(319, 0), (100, 1)] {
+            let mut changed = halves.clone();
+            changed[(x, 200)].0 = white;
+            scratch.save("shot.png", &imageops::resize(&changed, 1920, 1440, filter));
+            scratch
+                .run("compare halves.png shot.png --size 640x480")
+                .exits(code);
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod sides;
 
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -12,12 +13,12 @@ use super::{Engine, Outcome, number_between};
 use crate::base::geometry::{Region, Size};
 use crate::compare::cause::{self, Cause};
 use crate::compare::moment::Span;
-use crate::compare::{Difference, Pair, patch, sheet};
+use crate::compare::{Difference, Pair, edge, patch, sheet};
 use crate::picture;
 use crate::pipeline::Options;
 use crate::system::terminal;
 
-/// The percentage of pixels that may differ by default, as long as they are scattered.
+/// The percentage of pixels that may differ by default, if they are scattered and faint or on an edge.
 const SCATTERED_PERCENT: f64 = 0.02;
 const NO_CAUSE: &str = "none of the usual ones; --diff FILE shows where";
 const LOSSY: &str = "JPEG is lossy, which may be the whole difference; to be sure, capture a PNG";
@@ -45,7 +46,7 @@ pub struct Arguments {
     tolerance: u8,
 
     /// The percentage of pixels that may be over the tolerance, wherever they lie
-    /// [default: 0.02, and only if they are scattered]
+    /// [default: 0.02, and only if they are scattered, and faint or on an edge]
     #[arg(long, value_name = "P", value_parser = number_between(0.0, 100.0))]
     max_percent: Option<f64>,
 
@@ -86,6 +87,8 @@ struct Comparison<'a> {
     difference: &'a Difference,
     /// Differing pixels that lie together, where their number alone would have passed.
     visible_patch: Option<Region>,
+    /// How many visibly differ away from any edge, where their number alone would have passed.
+    pixels_off_edge: Option<NonZero<usize>>,
     /// Whether either side is a JPEG.
     lossy: bool,
     cause: Option<Cause>,
@@ -115,11 +118,12 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
 
     let max_percent = arguments.max_percent.unwrap_or(SCATTERED_PERCENT);
     let is_few = difference.percent_over <= max_percent;
-    let looks_closer = is_few && arguments.max_percent.is_none() && difference.pixels_over > 0;
-    let visible_patch = looks_closer
-        .then(|| patch::find_visible(pair, sides.zoom))
-        .flatten();
-    let same = is_few && visible_patch.is_none();
+    let (mut visible_patch, mut pixels_off_edge) = (None, None);
+    if is_few && arguments.max_percent.is_none() && difference.pixels_over > 0 {
+        visible_patch = patch::find_visible(pair, sides.zoom);
+        pixels_off_edge = NonZero::new(edge::count_off_edge(pair, sides.zoom));
+    }
+    let same = is_few && visible_patch.is_none() && pixels_off_edge.is_none();
     let cause = if same {
         None
     } else {
@@ -148,6 +152,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         max_percent,
         difference,
         visible_patch,
+        pixels_off_edge,
         lossy,
         cause,
         explanation,
@@ -161,65 +166,46 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
 }
 
 fn text(report: &Comparison) -> String {
-    let Comparison {
-        same,
-        a,
-        b,
-        size,
-        tolerance,
-        max_percent,
-        difference,
-        ..
-    } = report;
-    let Difference {
-        pixels,
-        pixels_over,
-        percent_over,
-        ..
-    } = difference;
-    let facts = [
-        ("time", report.time.map(|time| format!("{time} s"))),
-        (
-            "largest error",
-            Some(format!("{} of 255", difference.max_error)),
+    let difference = report.difference;
+    let mut rows = Vec::new();
+    let mut add = |name: &str, value: String| rows.push(vec![format!("  {name}"), value]);
+    if let Some(time) = report.time {
+        add("time", format!("{time} s"));
+    }
+    add("largest error", format!("{} of 255", difference.max_error));
+    add("mean error", format!("{:.4}", difference.mean_error));
+    add(
+        "over tolerance",
+        format!(
+            "{} of {} pixels, {:.4}% ({}% may be over {})",
+            difference.pixels_over,
+            difference.pixels,
+            difference.percent_over,
+            report.max_percent,
+            report.tolerance
         ),
-        ("mean error", Some(format!("{:.4}", difference.mean_error))),
-        (
-            "over tolerance",
-            Some(format!(
-                "{pixels_over} of {pixels} pixels, {percent_over:.4}% ({max_percent}% may be over {tolerance})"
-            )),
-        ),
-        (
-            "PSNR",
-            Some(
-                difference
-                    .psnr_db
-                    .map_or("infinite".into(), |psnr| format!("{psnr:.1} dB")),
-            ),
-        ),
-        (
-            "box (X,Y,W,H)",
-            difference.bounds.map(|bounds| bounds.to_string()),
-        ),
-        (
-            "visible patch",
-            report
-                .visible_patch
-                .map(|patch| format!("{patch}: few pixels differ, but they lie together")),
-        ),
-        (
-            "cause",
-            (!same).then(|| report.explanation.clone().unwrap_or(NO_CAUSE.into())),
-        ),
-    ];
-    let rows: Vec<_> = facts
-        .into_iter()
-        .filter_map(|(name, value)| Some(vec![format!("  {name}"), value?]))
-        .collect();
-    format!(
-        "{}: A is {a}, B is {b}, at {size}\n{}",
-        if *same { "same" } else { "different" },
-        terminal::table(&rows, 2)
-    )
+    );
+    match difference.psnr_db {
+        Some(psnr) => add("PSNR", format!("{psnr:.1} dB")),
+        None => add("PSNR", "infinite".into()),
+    }
+    if let Some(bounds) = difference.bounds {
+        add("box (X,Y,W,H)", bounds.to_string());
+    }
+    if let Some(patch) = report.visible_patch {
+        let why = "few pixels differ, but they lie together";
+        add("visible patch", format!("{patch}: {why}"));
+    }
+    if let Some(count) = report.pixels_off_edge {
+        let why = "one picture has a detail there that the other lacks";
+        add("not on an edge", format!("{count} of them: {why}"));
+    }
+    if !report.same {
+        let explanation = report.explanation.as_deref().unwrap_or(NO_CAUSE);
+        add("cause", explanation.into());
+    }
+    let Comparison { a, b, size, .. } = report;
+    let verdict = if report.same { "same" } else { "different" };
+    let table = terminal::table(&rows, 2);
+    format!("{verdict}: A is {a}, B is {b}, at {size}\n{table}")
 }
