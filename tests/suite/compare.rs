@@ -400,6 +400,68 @@ fn frames_that_show_nothing_prove_nothing() {
     );
 }
 
+/// A LÖVE shader with these declarations, which returns this colour.
+fn effect(declarations: &str, color: &str) -> String {
+    format!("{declarations}\nvec4 effect(vec4 c, Image t, vec2 uv, vec2 p) {{ return {color}; }}")
+}
+
+#[test]
+fn any_target_can_be_b_and_an_option_need_only_suit_one() {
+    let scratch = crate::engines::with_cases();
+    let new = effect("extern float k;", "Texel(t, uv) * k");
+    scratch.write("old.glsl", effect("", "Texel(t, uv) * 0.5"));
+    scratch.write("new.lua", format!("shader = [[{new}]]"));
+    scratch.write("new.glsl", new);
+    scratch.write("new.quadfx", "new.glsl --set k=0.5");
+    for b in ["new.glsl", "new.lua", "new.lua:1", "new.quadfx"] {
+        let compare = |options| scratch.run(&format!("compare old.glsl {b} {options}"));
+        compare("--set k=0.5 --texture over.png").exits(0).prints(b);
+        compare("--set k=0.6").exits(1);
+        compare("--set kk=1").fails("no uniform `kk`");
+    }
+    scratch.run("compare planet moon").exits(1);
+    scratch.render("planet --time 2");
+    scratch.run("compare rendered.png planet --time 2").exits(0);
+    for (arguments, cause) in [
+        ("old.glsl gone.glsl", "gone.glsl"),
+        ("planet plant", "no scene or file named `plant`"),
+        ("planet moon --find-time 0..1", "need an image as B"),
+        ("planet moon --crop 0,0,9,9", "need an image as B"),
+        ("hero16.png planet", "give --size"),
+        (
+            "old.glsl new.glsl --texture over.png --diff over.png",
+            "this run reads",
+        ),
+        ("discard.glsl new.glsl", "nothing was compared"),
+    ] {
+        scratch.run(&format!("compare {arguments}")).fails(cause);
+    }
+    scratch.run("compare discard.glsl old.glsl").exits(1);
+}
+
+#[test]
+fn two_files_are_each_drawn_on_their_own_gl() {
+    let scratch = Scratch::new();
+    let by_gl = "#ifdef GL_ES\n#define K k\n#else\n#define K 0.5\n#endif\nextern float k;";
+    scratch.write("both.glsl", effect(by_gl, "Texel(t, uv) * K"));
+    // ES refuses the initialiser.
+    let desktop_only = effect("extern float j = 0.5;", "Texel(t, uv) * j");
+    scratch.write("desktop.glsl", desktop_only);
+    scratch.write("es.quadfx", "both.glsl --gl es2");
+    scratch.write("gl.quadfx", "both.glsl --gl 3.3");
+    scratch.write("desktop.quadfx", "desktop.glsl --gl 3.3");
+    for sides in [
+        "gl.quadfx es.quadfx",
+        "desktop.quadfx es.quadfx",
+        "es.quadfx desktop.quadfx",
+    ] {
+        let compare = |options| scratch.run(&format!("compare {sides} --tolerance 2 {options}"));
+        compare("--set k=0.5 --filter nearest").exits(0);
+        compare("--set k=1").exits(1);
+        compare("--set kk=1").fails("no uniform `kk`");
+    }
+}
+
 #[test]
 fn a_coincidence_is_not_named_as_a_cause() {
     let scratch = crate::engines::with_cases();

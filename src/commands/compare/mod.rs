@@ -1,3 +1,5 @@
+mod capture;
+mod drawing;
 mod sides;
 
 use std::ffi::OsString;
@@ -23,17 +25,19 @@ const SCATTERED_PERCENT: f64 = 0.02;
 const NO_CAUSE: &str = "none of the usual ones; --diff FILE shows where";
 const LOSSY: &str = "JPEG is lossy, which may be the whole difference; to be sure, capture a PNG";
 
-/// Compare a target or an image with another image, or with the installed LÖVE
+/// Compare a target with an image, with another target, or with the installed LÖVE
 #[derive(Args)]
 #[command(after_help = "Examples:
   quadfx compare planet --engine love --time 2.5
   quadfx compare circle capture.png --find-time 0..22 --ignore 0,0,400,40
+  quadfx compare old.glsl new.glsl --texture hero.png
   quadfx compare a.png b.png --diff diff.png")]
 pub struct Arguments {
-    /// A scene's name, a shader file or an image
+    /// A scene's name, a shader, a Lua file, a .quadfx file or an image
     a: OsString,
 
-    /// An image. Against a target, it may be a screenshot of a window of any size
+    /// Another target, which gets the same options, or an image. Against a target, an image may be
+    /// a screenshot of a window of any size
     #[arg(required_unless_present = "engine", conflicts_with = "engine")]
     b: Option<PathBuf>,
 
@@ -97,15 +101,16 @@ struct Comparison<'a> {
 
 pub fn run(arguments: Arguments) -> Result<Outcome> {
     let sides = Sides::of(&arguments)?;
+    let inputs = [sides.a.files(), sides.b.files()].concat();
     let sheet_file = arguments
         .diff
         .as_deref()
-        .map(|path| picture::png_output(path, &sides.files))
+        .map(|path| picture::png_output(path, &inputs))
         .transpose()?;
     let tolerance = arguments.tolerance;
     let pair = Pair {
-        ours: &sides.ours,
-        theirs: &sides.theirs,
+        ours: &sides.a.picture,
+        theirs: &sides.b.picture,
         tolerance,
         ignored: &arguments.ignore,
     };
@@ -130,7 +135,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         cause::find(pair, difference)
     };
 
-    let (a, b) = (&*arguments.a.to_string_lossy(), &*sides.their_name);
+    let (a, b) = (sides.a.name.as_str(), sides.b.name.as_str());
     if let Some(file) = sheet_file {
         picture::ensure_memory(pair.size(), 48)?;
         picture::save_png(&sheet::draw(pair, difference, [a, b]), file)?;
@@ -147,7 +152,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         a,
         b,
         size: pair.size(),
-        time: sides.time,
+        time: sides.a.time(),
         tolerance,
         max_percent,
         difference,
