@@ -1,9 +1,11 @@
 //! A virtual desktop, and a quadfx window on it to drive from outside.
 
+use std::ffi::{CStr, CString, c_ulong};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use quadfx::Picture;
+use x11_dl::xlib;
 
 use crate::support::{Run, Scratch, eventually};
 
@@ -125,6 +127,16 @@ impl Window<'_> {
         self.xdotool(&format!("key {keys}"));
     }
 
+    /// Drops files of the scratch folder, as a file manager would.
+    pub fn drop_files(&self, names: &str) {
+        let uris: String = names
+            .split(' ')
+            .map(|name| format!("file://{}\r\n", self.scratch.path(name).display()))
+            .collect();
+        let display = CString::new(self.scratch.shell("printf %s \"$DISPLAY\"").out).unwrap();
+        drop_uris(&display, self.id.parse().unwrap(), &uris);
+    }
+
     /// Pauses at the start of the clock, so that the frame is that of `--time`.
     pub fn freeze(&self) {
         self.press("space r");
@@ -160,5 +172,67 @@ impl Window<'_> {
     pub fn quit(self) -> Run {
         self.press("Escape");
         self.process.finish().exits(0)
+    }
+}
+
+/// Sends the window a drop of files by XDND, and returns when the window has taken it.
+#[allow(unsafe_code)]
+fn drop_uris(display_name: &CStr, target: xlib::Window, uris: &str) {
+    let x = xlib::Xlib::open().unwrap();
+    // SAFETY: the display is checked and stays open until the end, every other pointer is to a
+    // local that outlives the call, and an event is read only as the type that was asked for.
+    unsafe {
+        let display = (x.XOpenDisplay)(display_name.as_ptr());
+        assert!(!display.is_null());
+        let root = (x.XDefaultRootWindow)(display);
+        let source = (x.XCreateSimpleWindow)(display, root, 0, 0, 1, 1, 0, 0, 0);
+        let atom = |name: &CStr| (x.XInternAtom)(display, name.as_ptr(), xlib::False);
+        let send = |mut event: xlib::XEvent| (x.XSendEvent)(display, target, 0, 0, &mut event);
+        let message = |name: &CStr, data: [c_ulong; 5]| {
+            xlib::XEvent::from(xlib::XClientMessageEvent {
+                type_: xlib::ClientMessage,
+                window: target,
+                message_type: atom(name),
+                format: 32,
+                data: data.into(),
+                ..std::mem::zeroed()
+            })
+        };
+        let receive = |kind| {
+            eventually("the window's answer to a drag", || {
+                let mut event = std::mem::zeroed();
+                ((x.XCheckTypedEvent)(display, kind, &mut event) != 0).then_some(event)
+            })
+        };
+
+        let uri_list = atom(c"text/uri-list");
+        (x.XSetSelectionOwner)(display, atom(c"XdndSelection"), source, xlib::CurrentTime);
+        let version = 5 << 24;
+        send(message(c"XdndEnter", [source, version, uri_list, 0, 0]));
+        let copy = atom(c"XdndActionCopy");
+        send(message(c"XdndPosition", [source, 0, 0, 0, copy]));
+
+        let request = receive(xlib::SelectionRequest).selection_request;
+        (x.XChangeProperty)(
+            display,
+            request.requestor,
+            request.property,
+            uri_list,
+            8,
+            xlib::PropModeReplace,
+            uris.as_ptr(),
+            uris.len() as i32,
+        );
+        send(xlib::XEvent::from(xlib::XSelectionEvent {
+            type_: xlib::SelectionNotify,
+            requestor: request.requestor,
+            selection: request.selection,
+            target: uri_list,
+            property: request.property,
+            ..std::mem::zeroed()
+        }));
+        send(message(c"XdndDrop", [source, 0, 0, 0, 0]));
+        while receive(xlib::ClientMessage).client_message.message_type != atom(c"XdndFinished") {}
+        (x.XCloseDisplay)(display);
     }
 }

@@ -440,6 +440,34 @@ fn several_files_make_one_effect_in_a_window_of_its_size() {
 }
 
 #[test]
+fn dropped_files_play_as_if_they_were_given() {
+    let desktop = Desktop::managed(crate::engines::with_cases());
+    let scratch = &desktop.scratch;
+    scratch.write("moon.quadfx", "moon --time 3");
+    scratch.write("broken.quadfx", "moon --nonsense");
+    let window = desktop.open("id.glsl --no-text");
+    window.freeze();
+    for (dropped, arguments) in [
+        ("over.png", "id.glsl --texture over.png"),
+        ("vignette.glsl", "vignette.glsl --texture over.png"),
+        (
+            "under.png id.glsl vignette.glsl",
+            "id.glsl --texture under.png --post vignette.glsl",
+        ),
+        ("moon.quadfx", "moon --time 3"),
+    ] {
+        window.drop_files(dropped);
+        shows_exactly(&window, &scratch.render(arguments));
+    }
+    window.drop_files("broken.quadfx");
+    window.press("5");
+    shows_exactly(&window, &scratch.render("water --time 3"));
+    window.press("0");
+    shows_exactly(&window, &scratch.render("moon --time 3"));
+    window.quit().says("--nonsense");
+}
+
+#[test]
 fn tuned_values_are_saved_without_losing_what_the_user_wrote() {
     let desktop = Desktop::managed(Scratch::new());
     let scratch = &desktop.scratch;
