@@ -12,7 +12,7 @@ use crate::base::geometry::Size;
 /// A cause must remove this share of the difference, which leaves room for an FPS counter.
 const EXPLAINED: f64 = 0.95;
 /// How many of the differing pixels a cause is tried on before the whole picture.
-const TRIAL_PIXELS: usize = 2000;
+const SAMPLE_PIXELS: usize = 2000;
 
 /// What was done to the first picture to get the second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -62,31 +62,8 @@ static GAMMAS: LazyLock<[[[u8; 256]; 2]; 2]> = LazyLock::new(|| {
 
 pub fn find(pair: Pair, difference: &Difference) -> Option<Cause> {
     use Cause::*;
-    let trial = pair.sample_over_tolerance(difference.pixels_over / TRIAL_PIXELS + 1);
-    // What a shift brings in at the edge is unknown, so it speaks neither for nor against.
-    let passes_trial = |cause: &Cause| {
-        let with = |verdict| {
-            trial
-                .iter()
-                .filter(move |&&(x, y)| cause.fits(pair, x, y) == Some(verdict))
-        };
-        with(false).nth(trial.len() / 10).is_none()
-            && with(true).count() * 2 > trial.len()
-            && cause.has_evidence(pair, &trial)
-    };
-    let Size { width, height } = pair.size();
+    let sample = pair.sample_over_tolerance(difference.pixels_over / SAMPLE_PIXELS + 1);
     let allowed = (difference.pixels_over as f64 * (1.0 - EXPLAINED)) as usize;
-    let left_over = |cause: Cause| {
-        let misfits = |y| {
-            (0..width)
-                .filter(|&x| cause.fits(pair, x, y) == Some(false) && !pair.is_ignored(x, y))
-                .count()
-        };
-        let total = (0..height).try_fold(0, |sum, y| {
-            Some(sum + misfits(y)).filter(|&sum| sum <= allowed)
-        });
-        total.map(|total| (total, cause))
-    };
 
     let mut shifts: Vec<(i32, i32)> = (-2..=2)
         .flat_map(|dx| (-2..=2).map(move |dy| (dx, dy)))
@@ -110,21 +87,50 @@ pub fn find(pair: Pair, difference: &Difference) -> Option<Cause> {
         .chain(tones)
         .chain(shifts[1..].iter().map(|&(dx, dy)| Shifted { dx, dy }));
     causes
-        .filter(passes_trial)
-        .filter_map(left_over)
-        .min_by_key(|(total, _)| *total)
+        .filter(|cause| cause.fits_sample(pair, &sample))
+        .filter_map(|cause| Some((cause.count_misfits(pair, allowed)?, cause)))
+        .min_by_key(|(misfits, _)| *misfits)
         .map(|(_, cause)| cause)
 }
 
 impl Cause {
-    /// Whether the differing pixels that fit could not just as well be another colour by chance.
+    /// A quick test on some of the differing pixels.
+    fn fits_sample(self, pair: Pair, sample: &[(u32, u32)]) -> bool {
+        let (mut fits, mut misfits) = (0, 0);
+        for &(x, y) in sample {
+            match self.fits(pair, x, y) {
+                Some(true) => fits += 1,
+                Some(false) => misfits += 1,
+                // A shift brings in unknown pixels at the border.
+                None => {}
+            }
+        }
+        misfits <= sample.len() / 10 && fits * 2 > sample.len() && self.has_evidence(pair, sample)
+    }
+
+    /// How many pixels of the whole picture do not fit, or `None` if more than `allowed`.
+    fn count_misfits(self, pair: Pair, allowed: usize) -> Option<usize> {
+        let Size { width, height } = pair.size();
+        let mut misfits = 0;
+        for y in 0..height {
+            misfits += (0..width)
+                .filter(|&x| self.fits(pair, x, y) == Some(false) && !pair.is_ignored(x, y))
+                .count();
+            if misfits > allowed {
+                return None;
+            }
+        }
+        Some(misfits)
+    }
+
+    /// Whether the differing pixels fit this cause by more than chance.
     fn has_evidence(self, pair: Pair, differing: &[(u32, u32)]) -> bool {
         let fitting = differing
             .iter()
             .filter(|&&(x, y)| self.fits(pair, x, y) == Some(true));
         let pixels = fitting.map(|&at| (pair.ours[at].0, pair.theirs[at].0));
         match self {
-            // Where alpha is 0, any colour times it is black.
+            // Any colour times an alpha of 0 is black, so only partly transparent pixels count.
             Cause::AlphaMultipliedInFirst | Cause::AlphaMultipliedInSecond => {
                 let is_darkened = |(ours, theirs): &(Pixel, Pixel)| {
                     (1..255).contains(&ours[3].min(theirs[3]))
@@ -132,7 +138,7 @@ impl Cause {
                 };
                 pixels.filter(is_darkened).count() * 2 > differing.len()
             }
-            // A curve goes through any one point.
+            // One pair of levels may lie on a gamma curve by chance, so it takes two.
             Cause::GammaTooOften | Cause::GammaTooSeldom => {
                 let levels = pixels.flat_map(|(ours, _)| [ours[0], ours[1], ours[2]]);
                 levels

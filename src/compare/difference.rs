@@ -14,11 +14,12 @@ pub fn error(a: Pixel, b: Pixel) -> u8 {
         .fold(0, u8::max)
 }
 
-fn largest_of_each_pixel(gaps: &[u8]) -> Vec<u8> {
-    gaps.as_chunks()
+fn largest_of_each_pixel(channel_errors: &[u8]) -> Vec<u8> {
+    channel_errors
+        .as_chunks()
         .0
         .iter()
-        .map(|&gap| error(gap, [0; 4]))
+        .map(|&pixel| error(pixel, [0; 4]))
         .collect()
 }
 
@@ -74,10 +75,10 @@ impl<'a> Pair<'a> {
         })
     }
 
-    /// How far each channel of a row is off, with nothing in the pixels that are ignored.
-    fn gaps(self, y: u32, ours: &[Pixel], theirs: &[Pixel]) -> Vec<u8> {
+    /// How far each channel of a row is off, with 0 for the pixels that are ignored.
+    fn channel_errors(self, y: u32, ours: &[Pixel], theirs: &[Pixel]) -> Vec<u8> {
         let channels = ours.as_flattened().iter().zip(theirs.as_flattened());
-        let mut gaps: Vec<u8> = channels
+        let mut channel_errors: Vec<u8> = channels
             .map(|(ours, theirs)| ours.abs_diff(*theirs))
             .collect();
         for region in self
@@ -85,19 +86,21 @@ impl<'a> Pair<'a> {
             .iter()
             .filter(|region| region.contains(region.x, y))
         {
-            let pixels = gaps.as_chunks_mut::<4>().0.iter_mut();
+            let pixels = channel_errors.as_chunks_mut::<4>().0.iter_mut();
             for pixel in pixels.skip(region.x as usize).take(region.width as usize) {
                 *pixel = [0; 4];
             }
         }
-        gaps
+        channel_errors
     }
 
     /// Where every `step`th pixel is, of those that are over the tolerance.
     pub fn sample_over_tolerance(self, step: usize) -> Vec<(u32, u32)> {
         let (mut sample, mut to_skip) = (Vec::new(), 0);
         for (y, (ours, theirs)) in self.unequal_rows() {
-            for (x, error) in (0..).zip(largest_of_each_pixel(&self.gaps(y, ours, theirs))) {
+            for (x, error) in
+                (0..).zip(largest_of_each_pixel(&self.channel_errors(y, ours, theirs)))
+            {
                 if error > self.tolerance {
                     if to_skip == 0 {
                         sample.push((x, y));
@@ -117,14 +120,14 @@ impl<'a> Pair<'a> {
         let (mut left, mut top, mut right, mut bottom) = (width, height, 0, 0);
         // Each sum has a loop of its own over the row, which the compiler can vectorise.
         for (y, (ours, theirs)) in self.unequal_rows() {
-            let gaps = self.gaps(y, ours, theirs);
-            let row = largest_of_each_pixel(&gaps);
+            let channel_errors = self.channel_errors(y, ours, theirs);
+            let row = largest_of_each_pixel(&channel_errors);
             let is_over = |error: &u8| *error > self.tolerance;
             max_error = row.iter().copied().fold(max_error, u8::max);
             errors += u64::from(row.iter().map(|&error| u32::from(error)).sum::<u32>());
-            squares += gaps
+            squares += channel_errors
                 .iter()
-                .map(|&gap| u64::from(u16::from(gap).pow(2)))
+                .map(|&error| u64::from(u16::from(error).pow(2)))
                 .sum::<u64>();
             pixels_over += row
                 .iter()

@@ -1,4 +1,4 @@
-//! Finds the time at which a capture was taken: a scan, then a closer look at the best places.
+//! Finds the time at which a capture was taken: a coarse scan, then bisection of its best minima.
 
 use std::str::FromStr;
 
@@ -10,9 +10,10 @@ use crate::picture::{self, Picture};
 use crate::pipeline::parse_time;
 use crate::system::terminal;
 
-/// In this time a planet's texture moves by less than two texels, so frames still resemble.
+/// Frames a second. Between two, a planet's texture moves by less than two texels, so they are
+/// still alike.
 const SCAN_RATE: f64 = 30.0;
-const PLACES_REFINED: usize = 4;
+const MINIMA_REFINED: usize = 4;
 const PRECISION: f64 = 2e-6;
 /// The seconds that one search may cover.
 const LONGEST_SPAN: f64 = 3600.0;
@@ -41,7 +42,7 @@ impl FromStr for Span {
 
 /// A capture, reduced to at most one of its pixels for each of the canvas's.
 pub struct Capture {
-    /// Runs of neighbours: the first one's offset in a canvas's bytes, and their bytes.
+    /// Runs of adjacent pixels: the first one's offset in a canvas's bytes, and their bytes.
     runs: Vec<(usize, Vec<u8>)>,
 }
 
@@ -107,10 +108,8 @@ pub fn find(
         "--find-time covers at most {LONGEST_SPAN} seconds; narrow it down"
     );
     let rate = step_rate.unwrap_or(SCAN_RATE);
-    let (first, middle) = (
-        (from * rate).floor(),
-        if step_rate.is_some() { 0.5 } else { 0.0 },
-    );
+    let first = (from * rate).floor();
+    let middle = if step_rate.is_some() { 0.5 } else { 0.0 };
     let count = ((to * rate).ceil() - first) as usize + 1;
 
     let progress = terminal::progress("searching", count);
@@ -122,27 +121,30 @@ pub fn find(
         .wrap_iter(0..count)
         .map(|index| try_time((first + index as f64 + middle) / rate));
     let scan: Vec<(u64, f64)> = scan.collect::<Result<_>>()?;
-    let is_dip = |&index: &usize| {
+    let is_minimum = |&index: &usize| {
         scan[index.saturating_sub(1)..count.min(index + 2)]
             .iter()
             .all(|near| near.0 >= scan[index].0)
     };
-    let mut dips: Vec<(u64, f64)> = (0..count).filter(is_dip).map(|index| scan[index]).collect();
-    dips.sort_by_key(|dip| dip.0);
-    dips.truncate(PLACES_REFINED);
+    let mut minima: Vec<(u64, f64)> = (0..count)
+        .filter(is_minimum)
+        .map(|index| scan[index])
+        .collect();
+    minima.sort_by_key(|minimum| minimum.0);
+    minima.truncate(MINIMA_REFINED);
 
-    for best in dips.iter_mut().filter(|_| step_rate.is_none()) {
-        let mut reach = 0.5 / rate;
-        while reach > PRECISION && best.0 > 0 {
-            for tried in [try_time(best.1 - reach)?, try_time(best.1 + reach)?] {
+    for best in &mut minima {
+        let mut step = 0.5 / rate;
+        while step_rate.is_none() && step > PRECISION && best.0 > 0 {
+            for tried in [try_time(best.1 - step)?, try_time(best.1 + step)?] {
                 if tried.0 < best.0 {
                     *best = tried;
                 }
             }
-            reach /= 2.0;
+            step /= 2.0;
         }
     }
-    let best = dips
+    let best = minima
         .iter()
         .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     // Rounded as it is printed, so that `--time` gives the very same frame.

@@ -27,9 +27,9 @@ static FILES: &[(&str, &[u8])] = files![
 
 /// Rounding may move what a pixel samples by this much of a pixel.
 const ROUNDING_REACH: f64 = 1.0 / 4.0;
-/// How many times a case's `max_percent` may be beyond even that. At a planet's limb one pixel
-/// spans many texels, and exact maths differs there from the reference's `asin` in 0.05% of the
-/// pixels. A one-pixel shift is beyond it in over 3%.
+/// The share of pixels that may be off by even more, as a multiple of a case's `max_percent`. At a
+/// planet's limb one pixel spans many texels, and exact maths differs there from the reference's
+/// `asin` in 0.05% of the pixels. After a one-pixel shift, over 3% are off by more.
 const ROUNDING_OUTLIERS: f64 = 5.0;
 
 fn file(name: &str) -> Result<&'static [u8]> {

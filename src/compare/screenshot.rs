@@ -8,7 +8,7 @@ use crate::base::geometry::{Letterbox, Region, Size};
 use crate::picture::{self, Picture};
 
 /// How near, in texels, a pixel's centre must be to a boundary for drivers to disagree.
-const DOUBT: f64 = 1.0 / 64.0;
+const BOUNDARY_MARGIN: f64 = 1.0 / 64.0;
 
 /// The two canvas columns, or rows, that a window's column or row may show. They are mostly the
 /// same one. `None` is a bar.
@@ -21,7 +21,12 @@ pub fn sources(canvas: Size, window: Size) -> [Vec<Sources>; 2] {
         let texel = |at: f64| (0.0..f64::from(texels)).contains(&at).then_some(at as u32);
         let centres = (0..pixels).map(|pixel| (f64::from(pixel) + 0.5 - start) / scale);
         centres
-            .map(|centre| [texel(centre + DOUBT), texel(centre - DOUBT)])
+            .map(|centre| {
+                [
+                    texel(centre + BOUNDARY_MARGIN),
+                    texel(centre - BOUNDARY_MARGIN),
+                ]
+            })
             .collect()
     };
     [

@@ -23,8 +23,8 @@ pub fn draw(pair: Pair, difference: &Difference, [our_name, their_name]: [&str; 
         difference.max_error
     );
     let panels = [
-        (format!("A: {our_name}"), over_checks(pair.ours)),
-        (format!("B: {their_name}"), over_checks(pair.theirs)),
+        (format!("A: {our_name}"), over_checkerboard(pair.ours)),
+        (format!("B: {their_name}"), over_checkerboard(pair.theirs)),
         (
             if difference.pixels_over > 0 {
                 heat_label
@@ -36,7 +36,7 @@ pub fn draw(pair: Pair, difference: &Difference, [our_name, their_name]: [&str; 
     ];
     for (index, (label, picture)) in (0..).zip(panels) {
         let left = GAP + index * (panel + GAP);
-        // The end of a long path says the most.
+        // A long path loses its start, so that the file's name stays.
         let excess = label
             .chars()
             .count()
@@ -53,7 +53,7 @@ pub fn draw(pair: Pair, difference: &Difference, [our_name, their_name]: [&str; 
 }
 
 /// Makes transparency visible.
-fn over_checks(picture: &Picture) -> Picture {
+fn over_checkerboard(picture: &Picture) -> Picture {
     let check = |x: u32, y: u32| {
         if (x / 8 + y / 8).is_multiple_of(2) {
             [110, 110, 110, 255]

@@ -5,7 +5,7 @@ use crate::picture::{self, Picture};
 
 /// About this many of a screenshot's pixels are looked at to tell how well a way of scaling fits.
 const SAMPLES: usize = 20_000;
-/// GPUs weigh texels in steps, so they are off by up to this share of the contrast between them.
+/// GPUs interpolate in fixed point, so they are off by up to this share of the contrast between them.
 const WEIGHT_ERROR: f32 = 1.0 / 64.0;
 
 /// The canvas columns, or rows, that make up one of the window's, each with its weight.
@@ -98,7 +98,8 @@ impl Smooth {
     }
 }
 
-/// Pixels that are spread over a picture, in no row or column more than in another.
+/// Pixels that are spread evenly over a picture. A step that divided the width would hit the same
+/// columns in every row.
 pub fn samples(picture: &Picture) -> Vec<(u32, u32)> {
     let size = picture::size(picture);
     let width = size.width as usize;

@@ -354,7 +354,7 @@ fn it_draws_under_weston_and_exits_cleanly() {
         .json();
     assert_eq!(report["settings"]["window"]["width"], 800);
 
-    // The player waits for the compositor's leave before each frame. Its protocol log shows them.
+    // The player waits for the compositor's frame callback before each frame. Its protocol log shows them.
     let line = "WAYLAND_DEBUG=1 exec \"$0\" planet 2>protocol.log";
     let player =
         Process::start(

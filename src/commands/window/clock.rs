@@ -4,25 +4,25 @@ use std::time::Instant;
 
 /// Up to here a 32-bit float tells times half a millisecond apart.
 const TURNING_POINT: f64 = 4096.0;
-/// The seconds that the flow takes to slow down, and again to speed up the other way.
+/// The seconds that the animation takes to slow down, and again to speed up the other way.
 const EASING: f64 = 4.0;
 
 pub struct Clock {
     /// The seconds that had passed when it last started or stopped.
-    banked: f64,
+    accumulated: f64,
     running_since: Option<Instant>,
 }
 
 impl Clock {
     pub fn start() -> Clock {
         Clock {
-            banked: 0.0,
+            accumulated: 0.0,
             running_since: Some(Instant::now()),
         }
     }
 
     pub fn seconds(&self) -> f64 {
-        self.banked
+        self.accumulated
             + self
                 .running_since
                 .map_or(0.0, |since| since.elapsed().as_secs_f64())
@@ -34,27 +34,27 @@ impl Clock {
 
     pub fn toggle(&mut self) {
         *self = Clock {
-            banked: self.seconds(),
+            accumulated: self.seconds(),
             running_since: (!self.is_running()).then(Instant::now),
         };
     }
 
-    /// Pauses, a little later.
+    /// Moves on by `seconds`, and pauses.
     pub fn step(&mut self, seconds: f64) {
         *self = Clock {
-            banked: self.seconds() + seconds,
+            accumulated: self.seconds() + seconds,
             running_since: None,
         };
     }
 
     /// Turns the clock back to `seconds` if it is past that.
     pub fn hold_back_to(&mut self, seconds: f64) {
-        self.banked -= (self.seconds() - seconds).max(0.0);
+        self.accumulated -= (self.seconds() - seconds).max(0.0);
     }
 
     pub fn restart(&mut self) {
         *self = Clock {
-            banked: 0.0,
+            accumulated: 0.0,
             running_since: self.is_running().then(Instant::now),
         };
     }
@@ -62,7 +62,7 @@ impl Clock {
 
 /// For an animation that has no period to wrap at: the time swings to and fro between the turning
 /// points. It is unchanged until it first nears one.
-pub fn folded(time: f64) -> f64 {
+pub fn ping_pong(time: f64) -> f64 {
     if time.abs() <= TURNING_POINT - EASING {
         return time;
     }
@@ -77,11 +77,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn folded_time_stays_small_and_never_jerks() {
-        assert_eq!(folded(3600.0), 3600.0);
+    fn ping_pong_time_stays_small_and_never_jerks() {
+        assert_eq!(ping_pong(3600.0), 3600.0);
         let step = 0.1;
         let times: Vec<f64> = (0..900_000)
-            .map(|index| folded(f64::from(index) * step))
+            .map(|index| ping_pong(f64::from(index) * step))
             .collect();
         for three in times.windows(3) {
             let (speed, next_speed) = ((three[1] - three[0]) / step, (three[2] - three[1]) / step);

@@ -75,7 +75,7 @@ pub fn free_path(target: &str, name: impl Fn(&str, u32) -> String) -> Result<Pat
         .context("every name is taken")
 }
 
-/// The images, and the rest. Of a pair's two files, one is enough.
+/// The images, and the rest. A vertex and a fragment file that belong together count once.
 fn sort(files: Vec<OsString>) -> (Vec<PathBuf>, Vec<OsString>) {
     let (mut images, mut others, mut partners) = (Vec::new(), Vec::new(), Vec::<PathBuf>::new());
     for file in files {

@@ -160,7 +160,7 @@ impl Row<'_> {
 
     /// The uniform with this component moved one step. A float's step is its second digit, and at
     /// least 0.01. A fine step is its third digit, however small that is.
-    pub fn nudged(&self, direction: f64, modifiers: Modifiers) -> Setting {
+    pub fn stepped(&self, direction: f64, modifiers: Modifiers) -> Setting {
         let value = self.value();
         let steps = direction * if modifiers.shift { 10.0 } else { 1.0 };
         let moved = match self.uniform.kind.scalar {
@@ -174,8 +174,8 @@ impl Row<'_> {
                 };
                 let step = 10f64.powf(value.abs().max(least).log10().floor() - digit);
                 // The driver keeps 32 bits, so 0.55 comes back from it as 0.55000001.
-                let grain = step / 1000.0;
-                ((value + steps * step) / grain).round() * grain
+                let precision = step / 1000.0;
+                ((value + steps * step) / precision).round() * precision
             }
         };
         let range = &self.uniform.range;

@@ -23,7 +23,7 @@ pub struct Live {
     pub document: Document,
     /// The last one that loaded.
     pub pipeline: Pipeline,
-    /// The one before, until the new one has drawn a frame.
+    /// The pipeline before it, which comes back if the new one's first frame is refused.
     fallback: Option<Pipeline>,
     /// Whether the pipeline has refused a frame, so that its last picture stays until a change.
     is_halted: bool,
@@ -108,7 +108,7 @@ impl Live {
     /// If this fails, the old pipeline stays and the error is shown over it.
     fn reload(&mut self) {
         match self.load() {
-            Ok(pipeline) => self.adopt(pipeline),
+            Ok(pipeline) => self.replace_pipeline(pipeline),
             Err(error) => self.show_error(&error),
         }
     }
@@ -137,7 +137,7 @@ impl Live {
         }
     }
 
-    fn adopt(&mut self, mut pipeline: Pipeline) {
+    fn replace_pipeline(&mut self, mut pipeline: Pipeline) {
         for (number, pass) in pipeline.passes.iter_mut().enumerate() {
             // A change to a uniform that the new text has dropped or retyped is forgotten.
             self.changes_in(number, &pass.target).retain(|_, setting| {

@@ -25,7 +25,7 @@ use crate::platform::{Event, Key, NamedKey, Window, WindowSettings};
 /// How often files are checked for a save.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// How often the system is asked things that cost a round trip.
-const SURVEY_INTERVAL: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -60,16 +60,16 @@ pub fn run(Arguments { files, options }: Arguments) -> Result<()> {
 
 fn play(screen: &mut Screen, player: &mut Player) -> Result<()> {
     let device = screen.renderer.device().clone();
-    let (mut watch, mut survey) = (Ticker::new(WATCH_INTERVAL), Ticker::new(SURVEY_INTERVAL));
+    let (mut watch, mut poll) = (Ticker::new(WATCH_INTERVAL), Ticker::new(POLL_INTERVAL));
     let mut pacer = Pacer::new();
     loop {
         let window = screen.window().context("the screen is a window")?;
         if watch.tick() {
-            pacer.is_stale |= player.live.reload_if_saved();
+            pacer.needs_redraw |= player.live.reload_if_saved();
         }
-        if survey.tick() {
+        if poll.tick() {
             device.check()?;
-            pacer.survey(window)?;
+            pacer.poll_window(window)?;
         }
         window.set_title(&player.title())?;
 
@@ -98,7 +98,7 @@ fn play(screen: &mut Screen, player: &mut Player) -> Result<()> {
 }
 
 fn handle(event: &Event, window: &Window, player: &mut Player, pacer: &mut Pacer) -> Result<()> {
-    pacer.is_stale |= *event != Event::Redraw;
+    pacer.needs_redraw |= *event != Event::Redraw;
     match *event {
         Event::Key {
             key: Key::Named(NamedKey::F11),

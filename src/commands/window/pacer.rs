@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use crate::platform::Window;
 
-/// Our timer runs this much ahead of the display, so that it never holds back a working vsync.
-const PACE: f64 = 0.998;
+/// Our frame interval over the display's. It is shorter so that it never delays a working vsync.
+const INTERVAL_RATIO: f64 = 0.998;
 
 /// Something that is done at regular intervals.
 pub struct Ticker {
@@ -38,7 +38,7 @@ pub struct Pacer {
     frame_interval: Duration,
     next_frame: Instant,
     /// Whether something has changed since the last frame.
-    pub is_stale: bool,
+    pub needs_redraw: bool,
     /// Whether we have asked the system for a redraw, and still wait for its answer.
     pub is_requested: bool,
     pub is_occluded: bool,
@@ -50,7 +50,7 @@ impl Pacer {
         Pacer {
             frame_interval: Duration::ZERO,
             next_frame: Instant::now(),
-            is_stale: true,
+            needs_redraw: true,
             is_requested: false,
             is_occluded: false,
             is_minimised: false,
@@ -58,16 +58,16 @@ impl Pacer {
     }
 
     /// Asks the system for what no event tells us.
-    pub fn survey(&mut self, window: &Window) -> Result<()> {
+    pub fn poll_window(&mut self, window: &Window) -> Result<()> {
         self.is_minimised = window.is_minimised()?;
-        self.frame_interval = Duration::from_secs_f64(PACE / window.refresh_rate()?);
+        self.frame_interval = Duration::from_secs_f64(INTERVAL_RATIO / window.refresh_rate()?);
         Ok(())
     }
 
     /// Asks for a redraw if one is due. Returns when the next frame is, if one is wanted at all.
     pub fn schedule(&mut self, window: &Window, is_animating: bool) -> Result<Option<Instant>> {
         let is_hidden = self.is_occluded || self.is_minimised;
-        if is_hidden || self.is_requested || !(self.is_stale || is_animating) {
+        if is_hidden || self.is_requested || !(self.needs_redraw || is_animating) {
             return Ok(None);
         }
         if Instant::now() >= self.next_frame {
@@ -82,6 +82,6 @@ impl Pacer {
         let now = Instant::now();
         self.next_frame =
             (self.next_frame + self.frame_interval).clamp(now, now + self.frame_interval);
-        self.is_stale = false;
+        self.needs_redraw = false;
     }
 }

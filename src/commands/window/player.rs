@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::clock::{Clock, folded};
+use super::clock::{Clock, ping_pong};
 use super::document::Document;
 use super::files;
 use super::inspector::{Inspector, Row};
@@ -24,7 +24,7 @@ use crate::scenes;
 use crate::system::terminal;
 
 /// How many earlier frames a shader that reads them may have to draw for one that is shown.
-const MOST_CATCHING_UP: f64 = 4.0;
+const MAX_CATCH_UP_FRAMES: f64 = 4.0;
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 
 pub struct Player {
@@ -81,7 +81,7 @@ impl Player {
             .any(|pass| pass.scene.needs_small_times);
         let seconds = self.clock.seconds();
         let frame = pipeline.frame(if needs_small_times {
-            folded(seconds)
+            ping_pong(seconds)
         } else {
             seconds
         });
@@ -101,7 +101,7 @@ impl Player {
                 .history_time()
                 .map_or(0.0, |time| time - pipeline.frame(0.0).time);
             self.clock
-                .hold_back_to(drawn + MOST_CATCHING_UP / FRAME_RATE);
+                .hold_back_to(drawn + MAX_CATCH_UP_FRAMES / FRAME_RATE);
         }
     }
 
@@ -195,8 +195,8 @@ impl Player {
                 .step(1.0 / self.live.pipeline.step_rate().unwrap_or(FRAME_RATE)),
             Key::Named(NamedKey::ArrowUp) => self.select(-1),
             Key::Named(NamedKey::ArrowDown) => self.select(1),
-            Key::Named(NamedKey::ArrowLeft) => self.nudge(-1.0, modifiers),
-            Key::Named(NamedKey::ArrowRight) => self.nudge(1.0, modifiers),
+            Key::Named(NamedKey::ArrowLeft) => self.step_value(-1.0, modifiers),
+            Key::Named(NamedKey::ArrowRight) => self.step_value(1.0, modifiers),
             // The keys below act once, however long they are held.
             _ if repeat => {}
             Key::Named(NamedKey::Enter) => {
@@ -262,9 +262,9 @@ impl Player {
         self.inspector.as_ref()?.row(&self.live.pipeline)
     }
 
-    fn nudge(&mut self, direction: f64, modifiers: Modifiers) {
+    fn step_value(&mut self, direction: f64, modifiers: Modifiers) {
         if let Some(row) = self.selected_row() {
-            let (pass, setting) = (row.pass, row.nudged(direction, modifiers));
+            let (pass, setting) = (row.pass, row.stepped(direction, modifiers));
             // A step past the end of a type, such as below 0 for a uint, does nothing.
             let _ = self.live.change(pass, setting);
         }
