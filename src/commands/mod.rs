@@ -23,6 +23,9 @@ use crate::platform;
 use crate::shader::setting::parse_finite;
 use crate::system::{console, interrupt, memory, terminal};
 
+/// Written by `./dev licenses`.
+const NOTICES: &str = include_str!("../../licenses/NOTICES.txt");
+
 /// Runs the program's command line.
 pub fn main() -> ExitCode {
     memory::share_one_heap();
@@ -63,6 +66,9 @@ Exit codes: 0 fine or same; 1 refused, different or slower; 2 any error."
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Print the licences of all that is built in
+    #[arg(long, exclusive = true)]
+    licenses: bool,
     #[command(flatten)]
     window: window::Arguments,
 }
@@ -114,7 +120,7 @@ impl CommandLine {
             .map(|word| word.to_string_lossy().into())
             .collect();
         // A window takes several files, so a command in the wrong place looks like one of them.
-        let is_astray = |word: &str| {
+        let is_misplaced = |word: &str| {
             parsed.as_ref().map_or(true, |line| {
                 line.window.names(word) && !Path::new(word).exists()
             })
@@ -123,11 +129,12 @@ impl CommandLine {
             .iter()
             .position(|word| commands().any(|command| command == word));
         let near_command = |word: &String| {
-            commands().find(|command| strsim::osa_distance(command, word) == 1 && is_astray(word))
+            commands()
+                .find(|command| strsim::osa_distance(command, word) == 1 && is_misplaced(word))
         };
         match (position, words.first().and_then(near_command)) {
             (Some(0), _) => {}
-            (Some(later), _) if is_astray(&words[later]) => bail!(
+            (Some(later), _) if is_misplaced(&words[later]) => bail!(
                 "put the command first, and its options after it: quadfx {} ...",
                 words[later]
             ),
@@ -145,6 +152,7 @@ impl CommandLine {
 
     fn run(self) -> Result<Outcome> {
         match self.command {
+            None if self.licenses => terminal::result(NOTICES).map(|()| Outcome::Fine),
             None => window::run(self.window).map(|()| Outcome::Fine),
             Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::CheckWorker(gl)) => driver::serve(gl.forced()).map(|()| Outcome::Fine),
@@ -176,8 +184,8 @@ fn headless_renderer(forced: Option<GlVersion>) -> Result<Renderer> {
     Renderer::new(&platform::headless(forced)?.device)
 }
 
-/// Fails on a driver that draws nothing, before any pixels are waited for: under some shims they
-/// never come. If it gives up on one of the shaders, that is the more useful error.
+/// Fails on a driver that compiles and does not draw, where reading pixels could hang. If that driver
+/// also refuses one of the shaders, the refusal is the error, since it is the more useful one.
 fn ensure_draws(renderer: &Renderer, effects: &[Effect]) -> Result<()> {
     let device = renderer.device();
     if !device.draws() {

@@ -9,6 +9,7 @@ mod desktop;
 mod dialects;
 mod drivers;
 mod engines;
+mod licenses;
 mod love;
 mod projects;
 mod properties;
