@@ -11,22 +11,20 @@ use crate::base::statistics::sorted;
 /// A median or a mean may be this much longer and still be the same. It is half of the slowdown
 /// that must always be caught.
 const MARGIN: f64 = 0.12;
-const LEAST_MARGIN_MS: f64 = 0.005;
+const MIN_MARGIN_MS: f64 = 0.005;
 /// The worst frame is one sample, and varies far more.
 const WORST_MARGIN: f64 = 1.0;
-const LEAST_WORST_MARGIN_MS: f64 = 2.0;
+const MIN_WORST_MARGIN_MS: f64 = 2.0;
 
 /// Sets all the `attempts` at a target against the baseline's timing of it.
 ///
-/// With `knows_machine`, both were timed in the same way, so their yardsticks can be compared.
-pub fn compare(old: &Timing, attempts: &[Timing], knows_machine: bool) -> Change {
-    let best_of_all = |pick: &dyn Fn(&Timing) -> Vec<f64>| sorted(attempts.iter().flat_map(pick));
-    let yardsticks = (
-        sorted(old.round_yardsticks_ms.clone()),
-        best_of_all(&|timing| timing.round_yardsticks_ms.clone()),
-    );
-    let drift = match (yardsticks.0.first(), yardsticks.1.first()) {
-        (Some(old), Some(new)) if knows_machine => new / old,
+/// With `is_same_setup`, the driver and quadfx are the baseline's, so the calibrations compare.
+pub fn compare(old: &Timing, attempts: &[Timing], is_same_setup: bool) -> Change {
+    let all_sorted = |pick: &dyn Fn(&Timing) -> Vec<f64>| sorted(attempts.iter().flat_map(pick));
+    let old_calibrations = sorted(old.round_calibrations_ms.clone());
+    let new_calibrations = all_sorted(&|timing| timing.round_calibrations_ms.clone());
+    let drift = match (old_calibrations.first(), new_calibrations.first()) {
+        (Some(old), Some(new)) if is_same_setup => new / old,
         _ => 1.0,
     };
     let change = |figure| {
@@ -36,8 +34,8 @@ pub fn compare(old: &Timing, attempts: &[Timing], knows_machine: bool) -> Change
                 .map(|timing| sorted(timing.rounds(figure))[0]),
         );
         let new = Rounds {
-            sorted: best_of_all(&|timing| timing.rounds(figure)),
-            usual_best: bests[bests.len() / 2],
+            sorted: all_sorted(&|timing| timing.rounds(figure)),
+            median_best: bests[bests.len() / 2],
         };
         judge(figure, sorted(old.rounds(figure))[0], &new, drift)
     };
@@ -61,27 +59,27 @@ pub fn compare(old: &Timing, attempts: &[Timing], knows_machine: bool) -> Change
 /// One figure, in every round of every attempt.
 struct Rounds {
     sorted: Vec<f64>,
-    /// More than half of the attempts had a round this good.
-    usual_best: f64,
+    /// The median of each attempt's best round.
+    median_best: f64,
 }
 
 /// `drift` is how many times as long the machine now takes over the same work.
 fn judge(figure: Figure, old_ms: f64, new: &Rounds, drift: f64) -> Change {
     let rounds = &new.sorted;
     let margin = match figure {
-        Figure::Median | Figure::Mean => MARGIN.max(LEAST_MARGIN_MS / old_ms),
-        Figure::Worst => WORST_MARGIN.max(LEAST_WORST_MARGIN_MS / old_ms),
+        Figure::Median | Figure::Mean => MARGIN.max(MIN_MARGIN_MS / old_ms),
+        Figure::Worst => WORST_MARGIN.max(MIN_WORST_MARGIN_MS / old_ms),
     };
     let ratio = rounds[0] / old_ms;
-    // If no other round comes near the best one, a quiet round might have been better still.
-    let unrest = rounds[rounds.len() / 4] / rounds[0];
+    // The lower quartile over the best round. If they are far apart, noise may have slowed the best too.
+    let spread = rounds[rounds.len() / 4] / rounds[0];
     let is_slower = |ratio: f64| ratio > 1.0 + margin;
-    // The machine's state never makes a result the same. It can only leave it in doubt.
+    // Drift can turn a verdict into "unsteady", but never into "same".
     let verdict = match (is_slower(ratio), is_slower(ratio / drift)) {
-        (true, true) if is_slower(ratio / unrest) => Trend::Slower,
+        (true, true) if is_slower(ratio / spread) => Trend::Slower,
         (true, _) | (false, true) => Trend::Unsteady,
-        // Measuring again and again must not go on until a slowdown gets one lucky round.
-        (false, false) if is_slower(new.usual_best / old_ms) => Trend::Unsteady,
+        // One fast round among many attempts must not hide a slowdown.
+        (false, false) if is_slower(new.median_best / old_ms) => Trend::Unsteady,
         (false, false) if is_slower(1.0 / ratio) => Trend::Faster,
         (false, false) => Trend::Same,
     };
@@ -113,13 +111,15 @@ impl Baseline {
     /// relative to this folder or to the baseline's.
     pub fn entry(&self, target: &str) -> Option<&Entry> {
         let results = &self.saved.results;
+        let target = without_first_number(target);
         let from = |folder: &Path| {
             let wanted = plain_path(Path::new(target));
             let is_file = |name: &str| crate::scenes::named(name).is_none();
             results.iter().find(|entry| {
+                let saved = without_first_number(&entry.target);
                 is_file(target)
-                    && is_file(&entry.target)
-                    && plain_path(&folder.join(entry.target.replace('\\', "/"))) == wanted
+                    && is_file(saved)
+                    && plain_path(&folder.join(saved.replace('\\', "/"))) == wanted
             })
         };
         results
@@ -158,6 +158,11 @@ impl Baseline {
             })
             .collect()
     }
+}
+
+/// `main.lua:1` is the shader that `main.lua` names.
+fn without_first_number(target: &str) -> &str {
+    target.strip_suffix(":1").unwrap_or(target)
 }
 
 /// One spelling for all the paths to a file.

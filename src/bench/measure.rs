@@ -1,5 +1,6 @@
 //! Times frames in rounds. Every round of a target draws the same frames.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -18,6 +19,18 @@ const ROUNDS: usize = 5;
 /// and nearly the circle's whole cycle.
 pub const TIME_STEP: f64 = 1.0 / 6.0;
 
+/// The error for what is no fault of one target, and ends the whole benchmark.
+#[derive(Debug)]
+pub struct Aborted(pub String);
+
+impl fmt::Display for Aborted {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Aborted {}
+
 /// One frame, in milliseconds.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sample {
@@ -33,8 +46,8 @@ pub struct Sample {
 #[derive(Debug, Clone, Default)]
 pub struct Series {
     pub rounds: Vec<Vec<Sample>>,
-    /// The [yardstick](super::yardstick) after each round.
-    pub yardsticks_ms: Vec<f64>,
+    /// The time of the [calibration loop](super::calibration) after each round.
+    pub calibrations_ms: Vec<f64>,
 }
 
 /// All that was measured for one target.
@@ -94,7 +107,7 @@ pub fn round(
 }
 
 /// The same, to set beside an engine that has no timer queries. They add to a frame's time, so
-/// the frames are drawn twice: for the GPU times, and then for the clock.
+/// the frames are drawn twice: with queries for the GPU times, then without for the frame times.
 pub fn round_without_queries(
     screen: &mut Screen,
     pipeline: &mut Pipeline,
@@ -168,14 +181,16 @@ fn take_events(screen: &mut Screen, timeout: Duration) -> Result<Vec<Event>> {
     let Some(window) = screen.window() else {
         return Ok(Vec::new());
     };
-    let events = window.events(timeout)?;
+    let events = window
+        .events(timeout)
+        .map_err(|error| Aborted(format!("{error:#}")))?;
     ensure!(
         !events.iter().any(Event::is_quit),
-        "the window was closed before the benchmark ended"
+        Aborted("the window was closed before the benchmark ended".into())
     );
     ensure!(
         window.size().pixels() > 0,
-        "the window was minimised during the benchmark"
+        Aborted("the window was minimised during the benchmark".into())
     );
     Ok(events)
 }

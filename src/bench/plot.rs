@@ -1,11 +1,13 @@
 //! A picture of every frame's time, one panel for each target.
 
+use anyhow::Result;
+
 use super::measure::{Run, Series};
 use crate::base::color::Color;
 use crate::base::geometry::{Region, Size};
 use crate::base::statistics::{Summary, percentile, sorted};
 use crate::picture::font::{GLYPH_WIDTH, LINE_HEIGHT};
-use crate::picture::{Picture, sketch};
+use crate::picture::{self, Picture, sketch};
 
 const WIDTH: u32 = 1000;
 const PANEL_HEIGHT: u32 = 240;
@@ -14,12 +16,14 @@ const LOVES: Color = Color::rgb(255, 110, 170);
 const RULE: Color = Color::rgb(60, 64, 76);
 const LABEL: Color = Color::rgb(170, 174, 186);
 
-pub fn draw(runs: &[Run]) -> Picture {
-    let mut sheet = sketch::sheet(Size::new(WIDTH, PANEL_HEIGHT * runs.len() as u32 + 10));
+pub fn draw(runs: &[Run]) -> Result<Picture> {
+    let size = Size::new(WIDTH, PANEL_HEIGHT * runs.len() as u32 + 10);
+    picture::ensure_memory(size, 4)?;
+    let mut sheet = sketch::sheet(size);
     for (index, run) in (0..).zip(runs) {
         panel(&mut sheet, run, index * PANEL_HEIGHT + 10);
     }
-    sheet
+    Ok(sheet)
 }
 
 fn panel(sheet: &mut Picture, run: &Run, top: u32) {

@@ -26,6 +26,15 @@ pub struct Benchmark {
     pub settings: Settings,
     pub love: Option<love::About>,
     pub results: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
+}
+
+/// A target that could not be timed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub target: String,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,10 +57,21 @@ pub struct Entry {
     pub empty_frame_ms: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub passes: Vec<PassTiming>,
+    /// The options that would set the uniforms and textures that had no value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unset_options: Vec<String>,
+    /// Whether each timed frame was all one colour.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flat_picture: bool,
     pub looks_locked_to_refresh: bool,
     pub love: Option<Timing>,
     /// LÖVE's median frame time over ours.
     pub love_ratio: Option<f64>,
+    /// The same for the mean, and for p95.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub love_mean_ratio: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub love_p95_ratio: Option<f64>,
     pub baseline: Option<Change>,
 }
 
@@ -66,7 +86,8 @@ pub struct Timing {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub round_worsts_ms: Vec<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub round_yardsticks_ms: Vec<f64>,
+    #[serde(rename = "round_yardsticks_ms")]
+    pub round_calibrations_ms: Vec<f64>,
     pub cpu: Option<Summary>,
     pub gpu_scene: Option<Summary>,
     pub gpu_blit: Option<Summary>,
@@ -112,6 +133,20 @@ pub enum Figure {
     Worst,
 }
 
+impl Failure {
+    pub fn new(target: String, error: &anyhow::Error) -> Failure {
+        let reason = format!("{error:#}");
+        Failure { target, reason }
+    }
+}
+
+impl Entry {
+    /// `None` unless it was compared with a baseline.
+    pub fn trend(&self) -> Option<Trend> {
+        self.baseline.map(|change| change.verdict)
+    }
+}
+
 impl Timing {
     /// `None` without samples.
     pub fn of(series: &Series) -> Option<Timing> {
@@ -126,7 +161,7 @@ impl Timing {
             round_medians_ms: rounds.iter().map(|round| round.median_ms).collect(),
             round_means_ms: rounds.iter().map(|round| round.mean_ms).collect(),
             round_worsts_ms: rounds.iter().map(|round| round.worst_ms).collect(),
-            round_yardsticks_ms: series.yardsticks_ms.clone(),
+            round_calibrations_ms: series.calibrations_ms.clone(),
             cpu: part(|sample| sample.cpu),
             gpu_scene: part(|sample| sample.gpu_scene),
             gpu_blit: part(|sample| sample.gpu_blit),

@@ -7,17 +7,18 @@ pub mod text;
 pub use search::is_named_like_a_target;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::driver::{Answer, Question, Worker};
 use self::search::Found;
 use crate::gl::{Driver, GlVersion};
+use crate::pipeline::{Effect, Options};
 use crate::shader::dialects::Dialect;
 use crate::shader::judge::{self, Platform};
 use crate::shader::problem::Problem;
@@ -140,6 +141,25 @@ impl Row {
             .values()
             .any(|verdict| *verdict == Some(false))
     }
+}
+
+/// The name of each shader in a folder or file, with its effect or why it has none.
+pub fn find_effects(path: &Path, options: &Options) -> Vec<(String, Result<Effect>)> {
+    let search = search::find_shaders(&Request {
+        paths: vec![path.into()],
+        columns: Vec::new(),
+        dialect: options.dialect,
+        defines: options.defines.clone(),
+        gl_version: None,
+    });
+    let mut effects = Vec::new();
+    for found in search.shaders {
+        effects.push((found.name, Effect::parse(found.effect.argument, options)));
+    }
+    for error in search.errors {
+        effects.push((path.display().to_string(), Err(anyhow!(error))));
+    }
+    effects
 }
 
 pub fn run(request: &Request) -> Findings {

@@ -4,6 +4,7 @@ use quadfx::baseline;
 use quadfx::{Benchmark, Figure, Timing, Trend};
 use quadfx::{Sample, Series};
 use quadfx::{Summary, histogram};
+use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
 use crate::support::{SCENES, Scratch, in_repository};
@@ -19,7 +20,7 @@ fn timing(round_medians: [f64; 5]) -> Timing {
     };
     Timing::of(&Series {
         rounds: round_medians.map(round).into(),
-        yardsticks_ms: vec![1.0],
+        calibrations_ms: vec![1.0],
     })
     .unwrap()
 }
@@ -67,7 +68,7 @@ fn only_a_change_beyond_noise_counts() {
     assert_eq!(verdict(quiet, [2.1; 5]), Trend::Same);
     assert_eq!(verdict(quiet, [3.0, 3.0, 2.0, 3.0, 3.0]), Trend::Same);
     assert_eq!(verdict(quiet, [1.7; 5]), Trend::Faster);
-    // A restless baseline is no excuse, and restless rounds are no proof.
+    // A noisy baseline does not hide a slowdown, and noisy new rounds do not prove one.
     assert_eq!(verdict([1.6, 1.7, 2.0, 2.3, 2.4], [2.3; 5]), Trend::Slower);
     assert_eq!(verdict(quiet, [2.4, 3.0, 3.5, 4.0, 5.0]), Trend::Unsteady);
 }
@@ -90,9 +91,9 @@ fn one_lucky_attempt_does_not_clear_a_slowdown() {
 
 #[test]
 fn drift_never_makes_a_slowdown_the_same() {
-    let verdict = |median, yardstick| {
+    let verdict = |median, calibration| {
         let new = Timing {
-            round_yardsticks_ms: vec![yardstick],
+            round_calibrations_ms: vec![calibration],
             ..timing([median; 5])
         };
         baseline::compare(&timing([2.0; 5]), &[new], true).verdict
@@ -243,7 +244,7 @@ fn a_planted_stutter_trips_the_baseline_and_its_cure_does_not() {
 #[test]
 fn a_released_baseline_still_opens_whole() {
     let path = in_repository("tests/fixtures/bench_format_1.json");
-    let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let saved: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     assert_eq!(
         serde_json::to_value(Benchmark::read(&path).unwrap()).unwrap(),
         saved
@@ -284,11 +285,15 @@ fn love_is_timed_in_the_same_window_on_as_many_frames() {
     let report = desktop.scratch.run(arguments).exits(0).json();
     assert_eq!(report["love"]["window"], report["settings"]["window"]);
     let result = &report["results"][0];
-    let median = |timing: &serde_json::Value| timing["frame"]["median_ms"].as_f64().unwrap();
-    assert!(
-        (result["love_ratio"].as_f64().unwrap() - median(&result["love"]) / median(result)).abs()
-            < 1e-9
-    );
+    for (ratio, figure) in [
+        ("love_ratio", "median_ms"),
+        ("love_mean_ratio", "mean_ms"),
+        ("love_p95_ratio", "p95_ms"),
+    ] {
+        let ours = result["frame"][figure].as_f64().unwrap();
+        let loves = result["love"]["frame"][figure].as_f64().unwrap();
+        assert!((result[ratio].as_f64().unwrap() - loves / ours).abs() < 1e-9);
+    }
     let csv = std::fs::read_to_string(desktop.scratch.path("f.csv")).unwrap();
     assert_eq!(
         (
@@ -297,4 +302,162 @@ fn love_is_timed_in_the_same_window_on_as_many_frames() {
         ),
         (7, 7)
     );
+}
+
+const QUICK: &str = "--size 32x24 --frames 10 --warmup 0";
+const GRADIENT: &str =
+    "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return vec4(p / 32.0, 0.0, 1.0); }";
+const GLOW: &str = "extern float glow;
+    vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return vec4(p / 32.0 * glow, 0.0, 1.0); }";
+const BROKEN: &str = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return missing; }";
+
+/// A folder `game` with two shaders in its `main.lua`, and one in a file.
+fn with_game() -> Scratch {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("game")).unwrap();
+    scratch.write(
+        "game/main.lua",
+        format!("a = [[{GRADIENT}]]\nb = [[{GLOW}]]"),
+    );
+    scratch.write("game/gradient.glsl", GRADIENT);
+    scratch
+}
+
+fn targets(list: &Value) -> Vec<&str> {
+    let entries = list.as_array().unwrap().iter();
+    entries
+        .map(|entry| entry["target"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn named_targets_keep_their_names_and_places_and_the_found_ones_follow() {
+    let scratch = with_game();
+    std::fs::create_dir(scratch.path("sh")).unwrap();
+    for file in ["pair.fsh", "pair.vsh"] {
+        let original = in_repository("tests/shaders/gamemaker").join(file);
+        std::fs::copy(original, scratch.path("sh").join(file)).unwrap();
+    }
+    for (arguments, expected) in [
+        (
+            "game/main.lua moon sh",
+            "game/main.lua moon sh game/main.lua:2",
+        ),
+        (
+            "./game moon",
+            "./game moon game/gradient.glsl game/main.lua:2",
+        ),
+        ("game/main.lua:2", "game/main.lua:2"),
+        (
+            "game/main.lua:2 game/main.lua",
+            "game/main.lua:2 game/main.lua",
+        ),
+    ] {
+        let run = scratch.run(&format!("bench {arguments} {QUICK} --json"));
+        assert_eq!(targets(&run.exits(0).json()["results"]).join(" "), expected);
+    }
+    std::fs::create_dir(scratch.path("empty")).unwrap();
+    scratch.run("bench empty").fails("found no shader in empty");
+    scratch.write("plain.lua", "print(1)");
+    scratch.run("bench plain.lua").fails("no long string");
+}
+
+#[test]
+fn the_table_has_the_slowest_first_and_a_refusal_stops_nothing() {
+    let scratch = with_game();
+    scratch.write("game/broken.glsl", BROKEN);
+    let run = scratch
+        .run(&format!("bench game water {QUICK}"))
+        .exits(2)
+        .says("could not time game/broken.glsl")
+        .prints("\ngame/main.lua ")
+        .prints("\ngame/main.lua:2 * ")
+        .prints("* game/main.lua:2 was timed with these unset: --set glow=0")
+        .prints("* game/main.lua:2 drew one flat colour")
+        .prints("Not timed: game/broken.glsl")
+        .prints("'missing'");
+    let rows = run.out.split("\n\n").nth(1).unwrap().lines().skip(1);
+    let means: Vec<f64> = rows
+        .filter_map(|row| row.split_whitespace().find_map(|cell| cell.parse().ok()))
+        .collect();
+    assert_eq!(means.len(), 4);
+    assert!(means.is_sorted_by(|a, b| a >= b), "{}", run.out);
+
+    let run = scratch.run(&format!("bench game {QUICK} --json"));
+    let report = run.exits(2).json();
+    assert_eq!(targets(&report["results"]).len(), 3);
+    assert_eq!(targets(&report["failures"]), ["game/broken.glsl"]);
+    let reason = report["failures"][0]["reason"].as_str().unwrap();
+    assert!(reason.contains("'missing'"), "{reason}");
+}
+
+#[test]
+fn unset_uniforms_and_flat_pictures_are_marked() {
+    let scratch = with_game();
+    let marks = |options: &str| {
+        let run = scratch.run(&format!("bench game/main.lua:2 {QUICK} --json {options}"));
+        let result = &run.exits(0).json()["results"][0];
+        json!([result["unset_options"], result["flat_picture"]])
+    };
+    assert_eq!(marks(""), json!([["--set glow=0"], true]));
+    assert_eq!(marks("--set glow=0"), json!([null, true]));
+    // Only the first frame of this is flat.
+    assert_eq!(marks("--set glow=0..1@2"), json!([null, null]));
+}
+
+#[test]
+fn an_option_need_only_suit_one_shader_of_a_large_folder() {
+    let scratch = Scratch::new();
+    for index in 0..20 {
+        scratch.write(&format!("{index}.glsl"), GRADIENT);
+    }
+    scratch.write("last.glsl", GLOW);
+    let bench =
+        |options: &str| scratch.run(&format!("bench . --size 8x8 --frames 1 --json {options}"));
+    let report = bench("--set glow=1").exits(0).json();
+    assert_eq!(targets(&report["results"]).len(), 21);
+    assert!(report["results"][20]["unset_options"].is_null());
+    bench("--set glov=1").fails("did you mean `glow`?");
+
+    scratch.write("last.glsl", GLOW.replace("* glow", "* missing"));
+    let report = bench("--set glow=1").exits(2).json();
+    assert_eq!(targets(&report["results"]).len(), 20);
+}
+
+#[test]
+fn a_baseline_of_a_lua_files_first_shader_still_serves() {
+    let scratch = with_game();
+    let path = in_repository("tests/fixtures/bench_format_1.json");
+    let mut saved = Benchmark::read(&path).unwrap();
+    saved.results.truncate(1);
+    saved.results[0].target = "game/main.lua".into();
+    // So slow that any run is faster.
+    saved.results[0].timing = timing([1e6; 5]);
+    scratch.write("old.json", serde_json::to_string(&saved).unwrap());
+    let bench = |target: &str| scratch.run(&format!("bench {target} {QUICK} --baseline old.json"));
+    bench("game/main.lua")
+        .exits(0)
+        .prints("faster")
+        .says("game/main.lua:2 is not in the baseline");
+    bench("game/main.lua:1").exits(0).prints("faster");
+    bench("game/main.lua:2").fails("no result for game/main.lua:2");
+    std::fs::remove_file(scratch.path("game/main.lua")).unwrap();
+    bench("game").fails("no result for game/gradient.glsl");
+}
+
+#[test]
+fn a_shader_that_love_fails_on_does_not_stop_the_others() {
+    let scratch = with_game().with("QUADFX_LOVE", "./picky-love");
+    scratch.write(
+        "picky-love",
+        "#!/bin/sh\ngrep -rq glow . && exit 1\nexec love \"$@\"\n",
+    );
+    scratch.shell("chmod +x picky-love").exits(0);
+    let desktop = Desktop::bare(scratch);
+    desktop
+        .scratch
+        .run("bench game/main.lua --engine love --frames 2 --warmup 0")
+        .exits(2)
+        .prints("LÖVE p95")
+        .prints("Not timed: game/main.lua:2\n  LÖVE failed");
 }

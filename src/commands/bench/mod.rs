@@ -1,38 +1,35 @@
+mod case;
 mod outputs;
-mod rig;
+mod runner;
+mod screen;
+mod targets;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::{Args, value_parser};
 
 use self::outputs::Outputs;
-use self::rig::Rig;
+use self::targets::Targets;
 use super::{Engine, Outcome};
 use crate::base::geometry::Size;
-use crate::bench::baseline::{self, Baseline};
-use crate::bench::measure::Run;
-use crate::bench::report::{Benchmark, Entry, Timing, Trend};
+use crate::bench::baseline::Baseline;
+use crate::bench::report::{Benchmark, Entry, Failure, Trend};
 use crate::bench::tables;
-use crate::pipeline::{Effect, Options};
-use crate::scenes;
+use crate::pipeline::Options;
 use crate::system::terminal;
-
-/// A busy spell can slow a whole run, so anything but "same" is measured this often and this long.
-const LEAST_ATTEMPTS: usize = 3;
-const LEAST_EFFORT: Duration = Duration::from_secs(10);
 
 /// Measure frame times, with vsync off and every frame finished
 #[derive(Args)]
 #[command(after_help = "Examples:
   quadfx bench
+  quadfx bench my-game/ --frames 60
   quadfx bench planet circle --window 1920x1080 --engine love
   quadfx bench glow.glsl --gl 2.1 --json > old.json
   quadfx bench glow.glsl --gl 2.1 --baseline old.json")]
 pub struct Arguments {
-    /// Scenes' names or shader files [default: every scene]
+    /// Scenes' names, shader files, or folders and Lua files to time every shader in [default: every scene]
     #[arg(value_name = "TARGET")]
     targets: Vec<OsString>,
 
@@ -77,29 +74,22 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome> {
-    let mut targets = arguments.targets.clone();
-    if targets.is_empty() {
-        targets.extend(scenes::ALL.iter().map(|scene| scene.name.into()));
-    }
-    let effects = targets
-        .into_iter()
-        .map(|target| Effect::parse(target, &arguments.options));
-    let effects: Vec<Effect> = effects.collect::<Result<_>>()?;
+    let targets = Targets::find(&arguments.targets, &arguments.options)?;
+    let effects = targets.effects();
+    ensure!(!effects.is_empty(), nothing_timed(&targets.failures));
     let baseline = arguments
         .baseline
         .as_deref()
         .map(Baseline::read)
         .transpose()?;
     if let Some(baseline) = &baseline {
-        check_targets(baseline, &effects)?;
+        targets.check_against(baseline)?;
     }
     let outputs = Outputs::create(&arguments, &effects)?;
 
-    let mut rig = Rig::set_up(&arguments, &effects)?;
-    let (benchmark, runs) = match &baseline {
-        Some(baseline) => measure_against(baseline, &mut rig)?,
-        None => rig.measure()?,
-    };
+    let (mut benchmark, runs) = runner::run(&arguments, &effects, baseline.as_ref())?;
+    benchmark.failures.extend(targets.failures);
+    ensure!(!runs.is_empty(), nothing_timed(&benchmark.failures));
     warn_of_doubts(&benchmark, baseline.as_ref());
     outputs.write(&runs)?;
     if arguments.json {
@@ -107,11 +97,26 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     } else {
         terminal::result(&tables::text(&benchmark, &runs))?;
     }
+    outcome(&benchmark)
+}
 
-    let (slower, unsteady) = (
-        targets_that_are(Trend::Slower, &benchmark),
-        targets_that_are(Trend::Unsteady, &benchmark),
-    );
+fn nothing_timed(failures: &[Failure]) -> Error {
+    let mut reasons: Vec<&str> = failures
+        .iter()
+        .map(|failure| failure.reason.as_str())
+        .collect();
+    // A missing LÖVE fails every target in the same words.
+    reasons.dedup();
+    anyhow!(reasons.join("\nerror: "))
+}
+
+fn outcome(benchmark: &Benchmark) -> Result<Outcome> {
+    let failures = benchmark.failures.iter();
+    let failed: Vec<&str> = failures.map(|failure| failure.target.as_str()).collect();
+    ensure!(failed.is_empty(), "could not time {}", failed.join(", "));
+
+    let slower = targets_that_are(Trend::Slower, benchmark);
+    let unsteady = targets_that_are(Trend::Unsteady, benchmark);
     if slower.is_empty() && !unsteady.is_empty() {
         bail!(
             "the machine is too unsteady to tell whether {} is slower: its own speed varies, or is not \
@@ -122,70 +127,11 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     Ok(Outcome::fine_if(slower.is_empty()))
 }
 
-/// A target that is compared with nothing would always pass.
-fn check_targets(baseline: &Baseline, effects: &[Effect]) -> Result<()> {
-    let names = effects.iter().map(Effect::name);
-    let missing: Vec<String> = names
-        .filter(|name| baseline.entry(name).is_none())
-        .collect();
-    let saved: Vec<&str> = baseline
-        .saved
-        .results
-        .iter()
-        .map(|entry| entry.target.as_str())
-        .collect();
-    ensure!(
-        missing.is_empty(),
-        "the baseline has no result for {}; it has: {}",
-        missing.join(", "),
-        saved.join(", ")
-    );
-    Ok(())
-}
-
-/// The figures are those of the last attempt, and the verdicts those of all of them together.
-fn measure_against(baseline: &Baseline, rig: &mut Rig) -> Result<(Benchmark, Vec<Run>)> {
-    let start = Instant::now();
-    let mut attempts: Vec<Vec<Timing>> = Vec::new();
-    loop {
-        let (mut benchmark, runs) = rig.measure()?;
-        let saved = &baseline.saved;
-        let knows_machine = (&saved.driver, &saved.quadfx_version)
-            == (&benchmark.driver, &benchmark.quadfx_version);
-        attempts.push(
-            benchmark
-                .results
-                .iter()
-                .map(|entry| entry.timing.clone())
-                .collect(),
-        );
-        for (index, entry) in benchmark.results.iter_mut().enumerate() {
-            let timings: Vec<Timing> = attempts
-                .iter()
-                .map(|attempt| attempt[index].clone())
-                .collect();
-            entry.baseline = baseline
-                .entry(&entry.target)
-                .map(|old| baseline::compare(&old.timing, &timings, knows_machine));
-        }
-        let is_fine = [Trend::Slower, Trend::Unsteady]
-            .iter()
-            .all(|&trend| targets_that_are(trend, &benchmark).is_empty());
-        if is_fine || (attempts.len() >= LEAST_ATTEMPTS && start.elapsed() >= LEAST_EFFORT) {
-            return Ok((benchmark, runs));
-        }
-        if attempts.len() == 1 {
-            terminal::note("this may be slower than the baseline; measuring again to be sure");
-        }
-    }
-}
-
 fn targets_that_are(trend: Trend, benchmark: &Benchmark) -> Vec<&str> {
-    let has_trend = |entry: &&Entry| entry.baseline.is_some_and(|change| change.verdict == trend);
     benchmark
         .results
         .iter()
-        .filter(has_trend)
+        .filter(|entry| entry.trend() == Some(trend))
         .map(|entry| entry.target.as_str())
         .collect()
 }

@@ -46,13 +46,13 @@ impl Outputs {
             csv.write(|writer| tables::csv(runs, writer))?;
         }
         if let Some(plot) = &self.plot {
-            plot.write(|writer| picture::write_png(&plot::draw(runs), writer))?;
+            plot.write(|writer| picture::write_png(&plot::draw(runs)?, writer))?;
         }
         Output::commit_all(self.csv.into_iter().chain(self.plot).collect())
     }
 }
 
-/// `bench --csv *.glsl` takes the first shader for the CSV's name.
+/// Refuses to overwrite a shader: in `bench --csv *.glsl`, the first one becomes the CSV's name.
 fn csv_output(path: &Path, inputs: &[PathBuf]) -> Result<Output> {
     let output = Output::create(path, inputs)?;
     if path.is_file() && !files::has_extension(path, "csv") {

@@ -1,6 +1,6 @@
-//! A fixed piece of arithmetic, whose time tells how fast the machine is just now.
+//! A calibration loop: fixed arithmetic, whose time tells how fast the machine is just now.
 //!
-//! It uses no GL, so nothing that slows a frame or its presenting can pass for a slow machine.
+//! It uses no GL, so a slow shader or driver cannot be mistaken for a slow machine.
 
 use std::hint::black_box;
 use std::thread;
@@ -26,7 +26,7 @@ pub fn measure() -> f64 {
     total / cores as f64
 }
 
-/// Many independent sums keep the core's vector units full, which a neighbour on the core would slow.
+/// Independent sums saturate the vector units, so load on a sibling hyperthread shows in the time.
 fn work() -> f64 {
     let start = Instant::now();
     let mut values = [1.0f32; 1024];
