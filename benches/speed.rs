@@ -1,6 +1,10 @@
 //! Every figure in docs/benchmarking.md: quadfx beside LÖVE, each command on small and large
 //! inputs, then beside other tools. It needs LÖVE, ffmpeg and GNU time, and starts Xvfb if there
-//! is no display. Words after `--` pick parts: frames, start, translation, commands, tools.
+//! is no display. Words after `--` pick parts: frames, floor, check, start, translation, commands,
+//! tools.
+
+mod check;
+mod floor;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,9 +12,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use quadfx::{Benchmark, Effect, Game, Glsl, Options, Part, Pipeline, Size, Source};
-use quadfx::{has_display, headless, median, table, translate};
+use quadfx::{Summary, has_display, headless, median, table, translate};
 
 const QUADFX: &str = env!("CARGO_BIN_EXE_quadfx");
+/// The machine's speed wanders, so a figure beside LÖVE is the median of this many whole runs.
+const RUNS: usize = 3;
 
 fn main() -> Result<()> {
     if !has_display() {
@@ -33,8 +39,10 @@ fn main() -> Result<()> {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, Measurement); 5] = [
+    let parts: [(&str, Measurement); 7] = [
         ("frames", frames),
+        ("floor", floor::measure),
+        ("check", check::measure),
         ("start", |folder| {
             start_up().and_then(|()| outside_timing(folder))
         }),
@@ -86,47 +94,57 @@ fn write_inputs(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The machine's speed wanders, so this is the median of several whole runs.
+/// `quadfx bench`, beside LÖVE.
+fn bench(folder: &Path, arguments: &str) -> Result<Benchmark> {
+    let output = Command::new(QUADFX)
+        .args(["bench", "--engine", "love", "--json"])
+        .args(arguments.split(' '))
+        .current_dir(folder)
+        .output()?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
 fn frames(folder: &Path) -> Result<()> {
-    const RUNS: usize = 3;
     let targets =
         "ripple.glsl planet.glsl chain.quadfx planet moon planet-clouds circle water water-post";
     for window in ["640x480", "1920x1080"] {
-        let run = |_| {
-            let output = Command::new(QUADFX)
-                .args(["bench", "--engine", "love", "--json", "--window", window])
-                .args(targets.split(' '))
-                .current_dir(folder)
-                .output()?;
-            ensure!(
-                output.status.success(),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-            Ok(serde_json::from_slice(&output.stdout)?)
-        };
+        let run = |_| bench(folder, &format!("{targets} --window {window}"));
         let runs: Vec<Benchmark> = (0..RUNS).map(run).collect::<Result<_>>()?;
-        let mut rows = Vec::new();
+        let columns = ["target", "mean", "LÖVE", "ratio", "p95", "LÖVE", "ratio"];
+        let mut rows = vec![columns.map(String::from).to_vec()];
         for (index, target) in targets.split(' ').enumerate() {
-            let entries = || runs.iter().map(|run| &run.results[index]);
-            let ours = median(entries().map(|entry| entry.timing.frame.median_ms));
-            let love =
-                median(entries().filter_map(|entry| Some(entry.love.as_ref()?.frame.median_ms)));
-            let ratios = || entries().filter_map(|entry| entry.love_ratio);
-            let (least, most) = (
-                ratios().fold(f64::MAX, f64::min),
-                ratios().fold(0.0, f64::max),
-            );
-            rows.push(vec![
-                target.into(),
-                format!("{ours:.2} ms"),
-                format!("LÖVE {love:.2} ms"),
-                format!("{:.2}x ({least:.2} to {most:.2})", median(ratios())),
-            ]);
+            let mut pairs = Vec::new();
+            for entry in runs.iter().map(|run| &run.results[index]) {
+                let love = entry.love.as_ref().context("LÖVE was not timed")?;
+                pairs.push((entry.timing.frame, love.frame));
+            }
+            let mut row = vec![target.to_owned()];
+            row.extend(beside_love(&pairs, |frame| frame.mean_ms));
+            row.extend(beside_love(&pairs, |frame| frame.p95_ms));
+            rows.push(row);
         }
         println!("{window} on {}\n{}", runs[0].driver, table(&rows, 1));
     }
     Ok(())
+}
+
+/// Our figure, LÖVE's, and their ratio with its range. Each run is our frame times and LÖVE's.
+fn beside_love(runs: &[(Summary, Summary)], figure: fn(&Summary) -> f64) -> [String; 3] {
+    let ours = median(runs.iter().map(|(ours, _)| figure(ours)));
+    let love = median(runs.iter().map(|(_, love)| figure(love)));
+    let ratios = || runs.iter().map(|(ours, love)| figure(love) / figure(ours));
+    let least = ratios().fold(f64::MAX, f64::min);
+    let most = ratios().fold(0.0, f64::max);
+    [
+        format!("{ours:.2} ms"),
+        format!("{love:.2} ms"),
+        format!("{:.2}x ({least:.2} to {most:.2})", median(ratios())),
+    ]
 }
 
 /// The median milliseconds and peak megabytes of a whole process.
@@ -295,15 +313,6 @@ fn other_tools(folder: &Path) -> Result<()> {
             .concat(),
         );
     };
-
-    let [ours, _] = time(folder, QUADFX, "check shaders --on 3.3,2.1,es2,web", 5)?;
-    let renders = "for f in shaders/*; do for gl in 3.3 2.1 es2; do quadfx render $f --gl $gl -o x.png; done; done; true";
-    add(
-        "check; a loop of render",
-        ours,
-        shell(renders)?,
-        String::new(),
-    );
 
     for target in ["circle", "planet", "water", "ripple.glsl"] {
         let render = format!("render {target} --frames 150 --fps 25 -o");
