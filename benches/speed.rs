@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use quadfx::{Benchmark, Effect, Game, Glsl, Options, Part, Pipeline, Size, Source};
+use quadfx::{Benchmark, Effect, Game, Glsl, Options, Part, Pipeline, Shader, Size, Source};
 use quadfx::{Summary, has_display, headless, median, table, translate};
 
 const QUADFX: &str = env!("CARGO_BIN_EXE_quadfx");
@@ -246,8 +246,9 @@ fn translation() -> Result<()> {
             + "void main() { gl_FragColor = vec4(f0(vec2(0.0))); }";
         let run = |_| {
             let start = Instant::now();
-            let source = Source::from_text(Part::new("big.frag", &text), None)?;
-            std::hint::black_box(translate(&source, &[], Glsl::V330));
+            let source = Source::new(Part::new("big.frag", &text), None);
+            let shader = Shader::new(source, None, &[], &[])?;
+            std::hint::black_box(translate(&shader, Glsl::V330)?);
             Ok(start.elapsed().as_secs_f64() * 1000.0)
         };
         let milliseconds = median((0..9).map(run).collect::<Result<Vec<_>>>()?);

@@ -17,6 +17,7 @@ mod platform;
 mod scenes;
 mod shader;
 mod system;
+mod uniforms;
 
 pub use commands::main;
 
@@ -37,11 +38,13 @@ pub use platform::{has_display, headless};
 pub use scenes::ALL as SCENES;
 pub use scenes::disc::Disc;
 pub use shader::dialects::ALL as DIALECTS;
-pub use shader::interface::Interface;
-pub use shader::limits::check as check_limits;
-pub use shader::log::parse_entry as parse_log_entry;
-pub use shader::lua::LuaFile;
-pub use shader::scanner::{clean, tokenize, unify_line_ends};
-pub use shader::setting::{Setting, Value};
-pub use shader::{Define, Glsl, Part, Source, translate};
+pub use shader::glsl::log::parse_entry as parse_log_entry;
+pub use shader::glsl::preprocessor::preprocess;
+pub use shader::glsl::scanner::{clean, tokenize, unify_line_ends};
+pub use shader::source::lua::LuaFile;
+pub use shader::source::{Part, Source};
+pub use shader::translate::translate;
+pub use shader::{Define, Glsl, Shader};
 pub use system::terminal::table;
+pub use uniforms::interface::Interface;
+pub use uniforms::setting::{Setting, Value};

@@ -1,13 +1,16 @@
-// Surrounds every dialect's prelude, which in turn surrounds the shader: each goes where the
-// outer one says `#pragma shader`. A prelude's declaration is left out unless its name is used,
-// and gives way to a shader that declares the name itself. So each starts on a line of its own.
+// Surrounds a ported shader and its dialect's prelude, which go where this says `#pragma shader`.
 
 // gl_FragColor and gl_FragData are written here, and the first one is shown.
 vec4 qfx_Targets[QFX_TARGETS];
 
 // An 8-bit canvas clamps anyway. Saying so keeps simple shaders off the 8-bit arithmetic that
-// Mesa 22 would use for them, which is right only for a plain copy.
-vec4 qfx_saturate(vec4 color) { return clamp(color, 0.0, 1.0); }
+// Mesa 22 would use for them, which is right only for a plain copy. See
+// src/gallium/drivers/llvmpipe/lp_state_fs_analysis.c in Mesa.
+#if defined(QFX_ONLY_COPIES) || defined(QFX_INSTRUMENTED)
+#define qfx_saturate(color) (color)
+#else
+#define qfx_saturate(color) clamp(color, 0.0, 1.0)
+#endif
 
 // A 16-bit float overflows when it squares 256, which a distance in pixels soon does.
 #if defined(QFX_NO_HIGHP) && defined(QFX_FRAGMENT) && !defined(QFX_KEEPS_PRECISIONS)
@@ -39,12 +42,11 @@ void main() {
 #ifdef QFX_FRAGMENT
     qfx_Targets[0] = vec4(0.0);
     qfx_main();
-#ifdef QFX_ONLY_COPIES
-    qfx_Output = QFX_RESULT;
-#else
     qfx_Output = qfx_saturate(QFX_RESULT);
-#endif
 #else
     qfx_main();
+#ifdef QFX_FLIPS_Y
+    gl_Position.y = -gl_Position.y;
+#endif
 #endif
 }

@@ -1,11 +1,27 @@
 // The names that GameMaker gives a GLSL ES shader.
 // Lighting, fog and the alpha test are off until their uniforms are set.
 
-#define _YY_GLSLES_ 1
-#ifdef QFX_KEEPS_PRECISIONS
-#define LOWPREC lowp
-#else
+#ifdef QFX_DESKTOP_GLSL
 #define LOWPREC
+#else
+#define _YY_GLSLES_ 1
+#define LOWPREC lowp
+#if defined(QFX_FRAGMENT) && !defined(QFX_TRANSLATED)
+#extension GL_OES_standard_derivatives : enable
+precision mediump float;
+#endif
+#endif
+
+#ifdef QFX_WINDOWS
+#define _YY_HLSL11_ 3
+#endif
+#ifdef QFX_MAC_AND_LINUX
+#define _YY_GLSL_ 2
+#endif
+
+#if defined(QFX_TRANSLATED) && (defined(QFX_WINDOWS) || defined(QFX_MAC_AND_LINUX))
+#define gl_MaxDrawBuffers 4
+#pragma qfx_flips_y
 #endif
 
 #ifdef QFX_VERTEX

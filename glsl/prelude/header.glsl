@@ -25,6 +25,10 @@ precision mediump float;
 precision highp float;
 precision highp int;
 precision highp sampler2D;
+#if __VERSION__ >= 300
+precision highp sampler3D;
+precision highp sampler2DArray;
+#endif
 #endif
 
 // A uniform that both stages use must have the same precision in both.
@@ -33,9 +37,6 @@ precision highp sampler2D;
 #else
 #define QFX_SHARED
 #endif
-
-// Stands for the macros that WebGL defines and that no shader may define itself, such as GL_ES.
-#define QFX_IN_WEBGL 1
 
 // Stands for textureLod in older GLSL. Without an extension a fragment shader can only shift the
 // level that the driver picks, which is the same where a texel is as large as a pixel.

@@ -1,15 +1,14 @@
-// The names that LÖVE 0.10 and 11 give a shader, for one white sprite on a canvas.
+// The names that LÖVE 0.10 and 11 give a shader, for one sprite on a canvas.
 // All of it stands before the shader, as in LÖVE, and has the precisions that LÖVE gives it: both
-// decide what compiles, and on ES what is drawn. QFX_FOR_DRIVER allows shortcuts that change neither.
+// decide what compiles, and on ES what is drawn. QFX_TRANSLATED allows shortcuts that change neither.
 
-#ifdef GL_ES
+#if __VERSION__ == 100
 #ifdef GL_OES_standard_derivatives
 #extension GL_OES_standard_derivatives : enable
 #endif
 #if defined(GL_OES_texture_3D) && !defined(QFX_IN_BROWSER)
 #extension GL_OES_texture_3D : enable
 #define QFX_HAS_VOLUMES
-precision lowp sampler3D;
 #endif
 #else
 #define QFX_HAS_VOLUMES
@@ -29,19 +28,34 @@ precision lowp sampler3D;
 #define highp
 #endif
 
-#if defined(GL_ES) && !defined(QFX_VERTEX)
-#if defined(QFX_NO_HIGHP) || !defined(GL_FRAGMENT_PRECISION_HIGH)
-#define highp mediump
-#endif
-// Our own scenes keep their reference frames on ES.
-#ifdef QFX_BUNDLED
-precision highp float;
-precision highp sampler2D;
+#if defined(QFX_NO_HIGHP) && !defined(QFX_VERTEX)
+#define LOVE_HIGHP_OR_MEDIUMP mediump
 #else
+#define LOVE_HIGHP_OR_MEDIUMP highp
+#endif
+
+#ifdef GL_ES
+#if defined(QFX_FULL_PRECISION) && !defined(QFX_NO_HIGHP)
+#define lowp highp
+#define mediump highp
+precision highp int;
+precision highp sampler2D;
+#endif
+#ifndef QFX_VERTEX
 precision mediump float;
 #endif
+#ifdef QFX_HAS_VOLUMES
+precision lowp sampler3D;
 #endif
-#define LOVE_HIGHP_OR_MEDIUMP highp
+#ifdef QFX_HAS_ARRAYS
+precision lowp sampler2DArray;
+#endif
+#ifdef QFX_GLSL3
+precision lowp sampler2DShadow;
+precision lowp samplerCubeShadow;
+precision lowp sampler2DArrayShadow;
+#endif
+#endif
 
 // Types and uniforms.
 
@@ -62,8 +76,8 @@ uniform mediump vec4 love_ScreenSize;
 #else
 uniform highp vec4 love_ScreenSize;
 #endif
-uniform highp mat4 ViewSpaceFromLocal, ClipSpaceFromView, ClipSpaceFromLocal;
-uniform highp mat3 ViewNormalFromLocal;
+uniform LOVE_HIGHP_OR_MEDIUMP mat4 ViewSpaceFromLocal, ClipSpaceFromView, ClipSpaceFromLocal;
+uniform LOVE_HIGHP_OR_MEDIUMP mat3 ViewNormalFromLocal;
 #define TransformMatrix ViewSpaceFromLocal
 #define ProjectionMatrix ClipSpaceFromView
 #define TransformProjectionMatrix ClipSpaceFromLocal
@@ -110,7 +124,7 @@ QFX_TEXEL(sampler2DArray, vec3, texture2DArray)
 // The sRGB curves, exact and approximate. Each takes a channel or a colour, and leaves alpha alone.
 // They take most of the time of compiling this file, so they are left out where nothing can tell.
 
-#ifdef QFX_NAMES_GAMMA
+#ifdef QFX_NEEDS_GAMMA
 #define QFX_OVERLOADS(curve) float curve(float c) { return curve(vec3(c)).x; } vec4 curve(vec4 c) { return vec4(curve(c.rgb), c.a); }
 vec3 gammaToLinearPrecise(vec3 c) {
     return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, step(c, vec3(0.04045)));
@@ -132,13 +146,21 @@ QFX_OVERLOADS(linearToGammaFast)
 #define linearToGamma linearToGammaFast
 #endif
 
-// Gamma-correct rendering is off, as it is by default, so these change nothing.
+#ifdef LOVE_GAMMA_CORRECT
+#define gammaCorrectColor gammaToLinear
+#define gammaCorrectColorPrecise gammaToLinearPrecise
+#define gammaCorrectColorFast gammaToLinearFast
+#define unGammaCorrectColor linearToGamma
+#define unGammaCorrectColorPrecise linearToGammaPrecise
+#define unGammaCorrectColorFast linearToGammaFast
+#else
 #define gammaCorrectColor
 #define gammaCorrectColorPrecise
 #define gammaCorrectColorFast
 #define unGammaCorrectColor
 #define unGammaCorrectColorPrecise
 #define unGammaCorrectColorFast
+#endif
 
 // What passes from the vertex stage to the pixel stage.
 
@@ -151,16 +173,16 @@ QFX_OVERLOADS(linearToGammaFast)
 #endif
 #endif
 
-#if defined(QFX_FOR_DRIVER) && defined(QFX_DEFAULT_VERTEX)
 // w is 1, so dividing by it is wasted work.
-#if __VERSION__ >= 130
+#if defined(QFX_TRANSLATED) && defined(QFX_DEFAULT_VERTEX) && __VERSION__ >= 130 && !defined(GL_ES)
 noperspective
 #endif
-varying highp vec4 VaryingTexCoord;
+varying LOVE_HIGHP_OR_MEDIUMP vec4 VaryingTexCoord;
+
+#if defined(QFX_TRANSLATED) && defined(QFX_DEFAULT_VERTEX) && !defined(QFX_TINTED)
 // Nothing can change the white, so the compiler may drop the multiplications by it.
 vec4 VaryingColor = vec4(1.0);
 #else
-varying highp vec4 VaryingTexCoord;
 varying mediump vec4 VaryingColor;
 #endif
 
@@ -182,7 +204,7 @@ vec4 position(mat4 transform, vec4 vertex);
 
 void main() {
     VaryingTexCoord = VertexTexCoord;
-    VaryingColor = VertexColor;
+    VaryingColor = gammaCorrectColor(VertexColor);
     gl_Position = position(ClipSpaceFromLocal, VertexPosition);
 }
 
@@ -205,12 +227,16 @@ vec4 position(mat4 transform, vec4 vertex) { return transform * vertex; }
 #define love_PixelColor gl_FragColor
 #ifdef LOVE_MULTI_CANVAS
 #define love_Canvases gl_FragData
+#define qfx_Output gl_FragData[0]
 #endif
 #elif defined(LOVE_MULTI_CANVAS)
 out vec4 love_Canvases[gl_MaxDrawBuffers];
 #define love_PixelColor love_Canvases[0]
 #else
 out vec4 love_PixelColor;
+#endif
+#ifndef qfx_Output
+#define qfx_Output love_PixelColor
 #endif
 
 // No video is playing.
@@ -235,9 +261,8 @@ void main() {
 #else
     love_PixelColor = effect(VaryingColor, MainTex, VaryingTexCoord.xy, love_PixelCoord);
 #endif
-    // An 8-bit canvas clamps anyway. Saying so keeps simple shaders off the 8-bit arithmetic that
-    // Mesa 22 would use for them, which is right only for a plain copy.
-#if defined(QFX_FOR_DRIVER) && !defined(GL_ES) && !defined(LOVE_MULTI_CANVAS)
+    // common.glsl says why this is clamped.
+#if defined(QFX_TRANSLATED) && !defined(QFX_INSTRUMENTED) && !defined(GL_ES) && !defined(LOVE_MULTI_CANVAS)
     love_PixelColor = clamp(love_PixelColor, 0.0, 1.0);
 #endif
 }
@@ -246,10 +271,6 @@ void main() {
 vec4 effect(vec4 color, sampler2D image, vec2 uv, vec2 pixel) { return Texel(image, uv) * color; }
 #endif
 
-#endif
-
-#ifdef QFX_FOR_DRIVER
-QFX_FORWARDERS
 #endif
 
 #pragma shader

@@ -2,7 +2,11 @@
 
 #ifdef QFX_VERTEX
 attribute vec2 qfx_TexCoord;
-uniform QFX_SHARED vec2 surfaceSize;
+#ifdef QFX_TRANSLATED
+uniform vec2 surfaceSize;
+#else
+const vec2 surfaceSize = vec2(1.0);
+#endif
 varying vec2 surfacePosition;
 
 void qfx_main() {

@@ -1,5 +1,13 @@
 // The names that Shadertoy gives an image pass.
 
+// What a web page gives a shader that has no main, and so no precision, of its own.
+#ifdef QFX_IN_BROWSER
+#extension GL_OES_standard_derivatives : enable
+precision highp float;
+precision highp int;
+#define texture texture2D
+#endif
+
 #define HW_PERFORMANCE 1
 #define st_assert(condition)
 

@@ -43,14 +43,11 @@ impl Size {
         }
     }
 
-    /// As near to the middle of `outer` as whole pixels allow, so that texels meet pixels.
-    pub fn snapped_to_centre(self, outer: Size) -> Rect {
-        let centred = self.centred_in(outer);
-        Rect {
-            x: centred.x.floor(),
-            y: centred.y.floor(),
-            ..centred
-        }
+    /// Rounded up to whole pixels, and no larger than any canvas can be.
+    pub fn scaled(self, factor: f64) -> Size {
+        let [width, height] = [self.width, self.height]
+            .map(|side| ((f64::from(side) * factor).ceil() as u32).min(Size::MAX_SIDE));
+        Size { width, height }
     }
 
     /// The smallest size whose sides are powers of two and that holds this one.
@@ -140,6 +137,19 @@ impl Rect {
 
     pub fn centre(self) -> Point {
         Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    pub fn scaled(self, factor: f64) -> Rect {
+        Rect::new(self.x, self.y, self.width * factor, self.height * factor)
+    }
+
+    /// As near to the middle of `outer` as whole pixels allow, so that texels meet pixels.
+    pub fn snapped_to_centre(self, outer: Size) -> Rect {
+        Rect {
+            x: ((f64::from(outer.width) - self.width) / 2.0).floor(),
+            y: ((f64::from(outer.height) - self.height) / 2.0).floor(),
+            ..self
+        }
     }
 
     pub fn intersection(self, other: Rect) -> Option<Rect> {

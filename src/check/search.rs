@@ -3,16 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use walkdir::{DirEntry, WalkDir};
+use anyhow::{Context, Result, anyhow};
+use ignore::WalkBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::Request;
 use crate::pipeline::{Effect, Options, Target, effect_file};
-use crate::shader::lua::LuaFile;
-use crate::shader::{NotAShader, Part, Source};
+use crate::shader::source::NotAShader;
+use crate::shader::source::lua::LuaFile;
+use crate::shader::{Shader, judge};
 use crate::system::files;
 
-/// A file with one of these is meant as a shader, so it is worth a word if it is not a whole one.
+/// A file with one of these is meant as a shader.
 const SHADER_EXTENSIONS: &str =
     "glsl frag vert fsh vsh shader fs vs fp vp ps glslf glslv pixel fragment vertex glsles";
 /// These hold shaders now and then.
@@ -20,166 +21,257 @@ const TEXT_EXTENSIONS: &str = "txt gl effect shadertoy";
 /// These quote shaders, or have a `main` of another language.
 const OTHER_EXTENSIONS: &str = "md html htm json js ts c cc cpp h hpp cs java py rs gml d dart";
 
+/// What is plainly meant as a shader, or as a whole effect.
 pub struct Found {
     pub name: String,
-    /// The shader by itself, with the options that it is checked with.
-    pub effect: Effect,
-    pub source: Source,
+    /// The effect, and its shaders, of which there is at least one.
+    pub contents: Result<(Effect, Vec<Shader>)>,
 }
 
 #[derive(Default)]
 pub struct Search {
-    pub shaders: Vec<Found>,
+    pub found: Vec<Found>,
     pub passed_over: Vec<String>,
     pub errors: Vec<String>,
-    /// Each shader by its real files and its first line, with its macros, so that one that is named
-    /// twice, or by its partner, is checked once.
-    seen: HashSet<(BTreeSet<(PathBuf, usize)>, String)>,
+    options: Options,
+    /// So that what is named twice, or by its partner, is found once.
+    seen: HashSet<Identity>,
 }
 
-pub fn find_shaders(request: &Request) -> Search {
-    let mut search = Search::default();
-    let options = Options {
-        dialect: request.dialect,
-        defines: request.defines.clone(),
-        ..Options::default()
+/// A target's real files, and its number in a Lua file or its name as a scene.
+type Identity = (BTreeSet<PathBuf>, String);
+
+/// `excluded` holds patterns as in `.gitignore`.
+pub fn find_shaders(paths: &[PathBuf], excluded: &[String], options: &Options) -> Result<Search> {
+    let mut search = Search {
+        options: options.clone(),
+        ..Search::default()
     };
-    for path in &request.paths {
-        if let Err(error) = search.add_path(path, &options) {
-            search.errors.push(format!("{error:#}"));
+    for path in paths {
+        let path = match files::has_extension(path, "yyp") && path.is_file() {
+            true => path.parent().unwrap_or(path),
+            false => path,
+        };
+        // A pattern may start from the current folder, or from the one that is searched.
+        let patterns = [
+            patterns_from(Path::new(""), excluded)?,
+            patterns_from(path, excluded)?,
+        ];
+        if Path::new(".").join(path).is_dir() {
+            search.add_folder(path, patterns);
+        } else if !is_excluded(path, &patterns[..1]) {
+            search.add_named(path);
         }
     }
-    search
+    Ok(search)
 }
 
-fn is_among(path: &Path, extensions: &str) -> bool {
-    extensions
-        .split(' ')
-        .any(|extension| files::has_extension(path, extension))
+/// Each shader in a folder or a Lua file, or why it cannot be read.
+pub fn find_effects(path: &Path, options: &Options) -> Vec<(String, Result<Effect>)> {
+    let search =
+        find_shaders(&[path.into()], &[], options).expect("there is no pattern to be wrong");
+    let name = path.display().to_string();
+    let errors = search
+        .errors
+        .into_iter()
+        .map(|error| (name.clone(), Err(anyhow!(error))));
+    let found = search.found.into_iter();
+    let effects = found.map(|found| (found.name, found.contents.map(|(effect, _)| effect)));
+    effects.chain(errors).collect()
 }
 
 pub fn is_named_like_a_target(path: &Path) -> bool {
     is_among(path, SHADER_EXTENSIONS) || is_among(path, "lua yy quadfx")
 }
 
+fn is_among(path: &Path, extensions: &str) -> bool {
+    let mut extensions = extensions.split(' ');
+    extensions.any(|extension| files::has_extension(path, extension))
+}
+
+fn patterns_from(root: &Path, patterns: &[String]) -> Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new(root);
+    for pattern in patterns {
+        builder
+            .add_line(None, pattern)
+            .context("--exclude has a wrong pattern")?;
+    }
+    Ok(builder.build()?)
+}
+
+fn is_excluded(path: &Path, patterns: &[Gitignore]) -> bool {
+    path.ancestors().any(|path| {
+        let mut patterns = patterns.iter();
+        patterns.any(|patterns| patterns.matched(path, path.is_dir()).is_ignore())
+    })
+}
+
+fn identity(target: &Target) -> Identity {
+    let files = target.files().into_iter();
+    let variant = match target {
+        Target::Scene(scene) => scene.name.into(),
+        Target::Lua(_, number) => number.to_string(),
+        Target::File(_) | Target::Image(_) => String::new(),
+    };
+    (
+        files.flat_map(|file| file.canonicalize()).collect(),
+        variant,
+    )
+}
+
 impl Search {
-    fn add_path(&mut self, path: &Path, options: &Options) -> Result<()> {
-        if path.is_dir() {
-            self.add_folder(path, options);
-        } else if path.is_file() && !effect_file::is_one(path) {
-            self.add_file(path, options);
-        } else {
-            let effect = Effect::parse(path.into(), options)?;
-            let Options {
-                dialect, defines, ..
-            } = effect.options.clone();
-            let options = Options {
-                dialect,
-                defines,
-                ..Options::default()
-            };
-            for plan in effect
-                .plans()
-                .filter(|plan| !matches!(plan.target, Target::Image(_)))
-            {
-                self.add(plan.target.clone(), plan.target.source(dialect), &options);
-            }
-        }
-        Ok(())
-    }
-
-    fn add_folder(&mut self, folder: &Path, options: &Options) {
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        for entry in WalkDir::new(folder)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_shown)
-        {
+    fn add_folder(&mut self, folder: &Path, patterns: [Gitignore; 2]) {
+        let root = Path::new(".").join(folder);
+        let mut walk = WalkBuilder::new(&root);
+        walk.standard_filters(false).hidden(true).follow_links(true);
+        walk.sort_by_file_name(|a, b| a.cmp(b));
+        let entry_patterns = patterns.clone();
+        walk.filter_entry(move |entry| {
+            let (path, is_folder) = (plain(entry.path()), entry.path().is_dir());
+            !entry_patterns
+                .iter()
+                .any(|patterns| patterns.matched(path, is_folder).is_ignore())
+        });
+        let mut paths = Vec::new();
+        for entry in walk.build() {
             match entry {
-                Ok(entry) => {
-                    let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-                    let may_hold_shader = [SHADER_EXTENSIONS, TEXT_EXTENSIONS, "lua"]
-                        .iter()
-                        .any(|extensions| is_among(path, extensions));
-                    if may_hold_shader && path.is_file() {
-                        self.add_file(path, options);
-                    }
+                Ok(entry) => paths.push(plain(entry.path()).to_owned()),
+                Err(error) => self.add_unreadable(&error, &patterns),
+            }
+        }
+        // A shader that a `.quadfx` file plays is checked there, with its real values and passes.
+        paths.sort_by_key(|path| !effect_file::is_one(path));
+        for path in paths.iter().filter(|path| path.is_file()) {
+            if effect_file::is_one(path) {
+                self.add(path.into());
+                if let Some(Found {
+                    contents: Ok((effect, _)),
+                    ..
+                }) = self.found.last()
+                {
+                    self.seen
+                        .extend(effect.plans().map(|plan| identity(plan.target)));
                 }
-                Err(error) => self.errors.push(error.to_string()),
+            } else if [SHADER_EXTENSIONS, TEXT_EXTENSIONS, "lua love"]
+                .iter()
+                .any(|kind| is_among(path, kind))
+            {
+                self.add_named(path);
             }
         }
     }
 
-    /// A file that is not named like a shader counts only if it turns out to be one.
-    fn add_file(&mut self, path: &Path, options: &Options) {
-        if is_among(path, "lua") {
+    /// What cannot be read might have held shaders.
+    fn add_unreadable(&mut self, error: &ignore::Error, patterns: &[Gitignore]) {
+        match error {
+            ignore::Error::WithDepth { err, .. } => self.add_unreadable(err, patterns),
+            // The folder that the link leads back to is being searched.
+            ignore::Error::Loop { .. } => {}
+            ignore::Error::WithPath { path, err } => {
+                let path = plain(path);
+                let is_hidden = path
+                    .file_name()
+                    .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+                if !is_hidden && !is_excluded(path, patterns) {
+                    let cause = err
+                        .io_error()
+                        .map_or(err.to_string(), |io| io.kind().to_string());
+                    self.add_failure(path, anyhow!("cannot read {}: {cause}", path.display()));
+                }
+            }
+            _ => self.errors.push(error.to_string()),
+        }
+    }
+
+    fn add_failure(&mut self, path: &Path, error: anyhow::Error) {
+        self.found.push(Found {
+            name: path.display().to_string(),
+            contents: Err(error),
+        });
+    }
+
+    fn add_named(&mut self, path: &Path) {
+        if path.is_symlink() && !path.exists() {
+            self.add_failure(path, anyhow!("{} is a link to nothing", path.display()));
+        } else if is_among(path, "love") {
+            let name = path.display();
+            self.add_failure(
+                path,
+                anyhow!("{name} is a packed game; unzip it, and check the folder"),
+            );
+        } else if is_among(path, "lua") && path.exists() {
             match LuaFile::read(path) {
                 Ok(lua) => {
-                    self.passed_over.extend(lua.quoted_shaders());
                     for number in 1..=lua.shader_count() {
-                        self.add(
-                            Target::Lua(path.into(), number),
-                            lua.source(number),
-                            options,
-                        );
+                        self.add(Target::Lua(path.into(), number).argument());
                     }
                 }
-                Err(error) => self.errors.push(format!("{error:#}")),
+                Err(error) => self.add_failure(path, error),
             }
-        } else if is_among(path, SHADER_EXTENSIONS) {
-            self.add(
-                Target::File(path.into()),
-                Source::read(path, options.dialect),
-                options,
-            );
-        } else if let Ok(target @ Target::File(_)) = Target::parse(path.into())
-            && !is_among(path, OTHER_EXTENSIONS)
-            && target.source(None).is_ok()
-        {
-            let source = target.source(options.dialect);
-            self.add(target, source, options);
+        } else if !is_among(path, OTHER_EXTENSIONS) {
+            self.add(path.into());
         }
     }
 
-    fn add(&mut self, target: Target, source: Result<Source>, options: &Options) {
-        let place = |part: &Part| {
-            (
-                Path::new(&part.file)
-                    .canonicalize()
-                    .unwrap_or(part.file.clone().into()),
-                part.lines_before,
-            )
-        };
-        match source {
-            Ok(source) => {
-                // Two scenes may share a shader, and each is asked for by name.
-                let scene = matches!(target, Target::Scene(_)).then(|| target.to_string());
-                let variant = format!("{scene:?} {:?}", options.defines);
-                if self
-                    .seen
-                    .insert((source.parts().map(place).collect(), variant))
-                {
-                    self.shaders.push(Found {
-                        name: target.to_string(),
-                        effect: Effect::of(target, options.clone()),
-                        source,
-                    });
-                }
+    fn add(&mut self, argument: std::ffi::OsString) {
+        let path = PathBuf::from(&argument);
+        let effect = match Effect::parse(argument, &self.options) {
+            Ok(effect) => effect,
+            Err(error) if error.is::<NotAShader>() => {
+                return self.passed_over.push(error.to_string());
             }
-            Err(error) => {
-                let list = if error.is::<NotAShader>() {
-                    &mut self.passed_over
-                } else {
-                    &mut self.errors
-                };
-                // The two files of a pair fail in the same words.
-                let message = format!("{error:#}");
-                if !list.contains(&message) {
-                    list.push(message);
-                }
+            Err(error) if path.is_file() => return self.add_failure(&path, error),
+            Err(error) => return self.errors.push(format!("{error:#}")),
+        };
+        let is_whole_effect = effect_file::is_one(&path);
+        let name = match is_whole_effect {
+            true => effect.name(),
+            false => effect.target.to_string(),
+        };
+        let plans = effect
+            .plans()
+            .filter(|plan| !matches!(plan.target, Target::Image(_)));
+        let shaders: Result<Vec<Shader>> = plans.map(|plan| plan.shader()).collect();
+        // A file that is not named like a shader counts only if it turns out to be one.
+        let must_prove_itself = matches!(effect.target, Target::File(_))
+            && path.is_file()
+            && !is_named_like_a_target(&path);
+        let identity = match is_whole_effect {
+            true => identity(&Target::File(path.clone())),
+            false => identity(&effect.target),
+        };
+        match &shaders {
+            Err(error) if !effect.target.files().iter().any(|file| file.exists()) && !is_whole_effect => {
+                self.errors.push(format!("{error:#}"))
+            }
+            _ if !self.seen.insert(identity) => {}
+            Ok(shaders) if shaders.is_empty() => {}
+            Ok(shaders) if must_prove_itself && !shaders[0].has_entry_point => {}
+            Err(_) if must_prove_itself => {}
+            Err(error) if error.is::<NotAShader>() && !is_whole_effect => {
+                self.passed_over.push(error.to_string())
+            }
+            Ok(shaders) if !is_whole_effect && is_library(&effect, &shaders[0]) => {
+                self.passed_over.push(format!(
+                    "{name} has no `effect`, `mainImage` or `main` function, and compiles as a library"
+                ))
+            }
+            _ => {
+                let contents = shaders.map(|shaders| (effect, shaders));
+                self.found.push(Found { name, contents });
             }
         }
     }
+}
+
+fn is_library(effect: &Effect, shader: &Shader) -> bool {
+    // A string is found only because LÖVE is to take it as it is.
+    matches!(effect.target, Target::File(_))
+        && !shader.has_entry_point
+        && judge::is_sound_library(shader)
+}
+
+/// Without a leading `./`.
+fn plain(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
 }

@@ -1,6 +1,8 @@
 //! The findings for a person to read: a table, then each reason once.
 
-use super::{Column, Findings, Row};
+use std::collections::BTreeSet;
+
+use super::report::{Column, Findings, Row};
 use crate::system::terminal::{self, Tint};
 
 pub fn describe(findings: &Findings) -> String {
@@ -9,10 +11,18 @@ pub fn describe(findings: &Findings) -> String {
         sections.push(table(findings));
     }
     for reason in findings.shaders.iter().flat_map(|row| &row.problems) {
-        let columns: Vec<&str> = reason.on.iter().map(|&column| column.into()).collect();
+        let columns: Vec<&str> = reason.on.iter().map(|column| column.name()).collect();
         let label = Tint::Red.paint(&format!("no on {}", columns.join(", ")));
-        sections.push(format!("{}\n  {label}\n", reason.problem));
+        let mut section = format!("{}\n  {label}\n", reason.problem);
+        if let Some(command) = &reason.problem.show {
+            section += &format!("  see it: {command}\n");
+        }
+        sections.push(section);
     }
+    let not_tried = findings.shaders.iter().flat_map(|row| &row.not_tried);
+    let not_tried: BTreeSet<String> = not_tried
+        .map(|(column, reason)| format!("- on {}: {reason}\n", column.name()))
+        .collect();
     let notes = findings
         .shaders
         .iter()
@@ -22,7 +32,13 @@ pub fn describe(findings: &Findings) -> String {
         .passed_over
         .iter()
         .map(|reason| format!("passed over: {reason}\n"));
-    sections.push(notes.chain(passed_over).collect());
+    sections.push(
+        not_tried
+            .into_iter()
+            .chain(notes)
+            .chain(passed_over)
+            .collect(),
+    );
     sections.push(summary(findings));
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
@@ -34,7 +50,7 @@ fn table(findings: &Findings) -> String {
         .iter()
         .any(|row| row.instructions.is_some());
     let mut header = vec!["shader", "dialect"];
-    header.extend(findings.on.iter().map(|&column| <&str>::from(column)));
+    header.extend(findings.on.iter().map(|column| column.name()));
     header.extend(has_counts.then_some("instructions"));
     let mut rows = vec![header.into_iter().map(String::from).collect()];
     for row in &findings.shaders {
@@ -50,6 +66,7 @@ fn cell(row: &Row, column: Column) -> String {
     match row.verdicts[&column] {
         Some(true) => Tint::Green.paint("yes"),
         Some(false) => Tint::Red.paint("no"),
+        None if row.not_tried.contains_key(&column) => "-".into(),
         None => "?".into(),
     }
 }
@@ -59,12 +76,12 @@ fn summary(findings: &Findings) -> String {
     if total == 0 {
         return String::new();
     }
-    let passes = |row: &&Row| row.verdicts.values().all(|verdict| *verdict == Some(true));
+    let passes = |row: &&Row| row.has(true) && !row.has(false) && row.errors.is_empty();
     let passed = findings.shaders.iter().filter(passes).count();
-    let mut text = format!("{passed} of {total} passed every check.\n");
+    let mut text = format!("{passed} of {total} passed every check that applies.\n");
     if !findings.passed_over.is_empty() {
         text += &format!(
-            "{} more could not be checked, as listed above.\n",
+            "{} more were passed over, as listed above.\n",
             findings.passed_over.len()
         );
     }

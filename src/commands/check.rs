@@ -4,66 +4,49 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::{GlOption, Outcome};
-use crate::check::{self, Column, Request};
-use crate::shader::Define;
-use crate::shader::dialects::Dialect;
+use crate::check::{self, Column, Request, worker};
+use crate::pipeline::Options;
 use crate::system::terminal;
 
-/// Say where shaders will compile: GL 3.3, 2.1, ES 2.0, WebGL 1 and this machine's driver
+/// Say where shaders will compile, and whether they will look the same there
 #[derive(Args)]
 #[command(after_help = "Examples:
   quadfx check glow.glsl
-  quadfx check my-game/ --on es2,web --json")]
+  quadfx check my-game/ --exclude lib/ --on es3,web --json
+  quadfx check glow.quadfx --on defined,mediump --diff faults/")]
 pub struct Arguments {
     /// Targets, or folders to search for shaders
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// What to ask; only `driver` needs GL
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        ignore_case = true,
-        default_value = "3.3,2.1,es2,web,driver"
-    )]
+    /// What to ask; the last three need GL [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     on: Vec<Column>,
+
+    /// Leave out the files and folders that match, as in .gitignore; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+
+    /// Save both pictures and their heat map for each no in `defined` or `mediump`
+    #[arg(long, value_name = "FOLDER")]
+    diff: Option<PathBuf>,
 
     /// Print JSON
     #[arg(long)]
     json: bool,
 
-    /// A macro; it replaces the shader's own
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
-    defines: Vec<Define>,
-
-    /// love, gamemaker, sandbox, shadertoy, unity or glsl [default: found from each file]
-    #[arg(long, value_parser = Dialect::named)]
-    dialect: Option<&'static Dialect>,
-
     #[command(flatten)]
-    gl: GlOption,
+    options: Options,
 }
 
-pub fn run(
-    Arguments {
-        paths,
-        mut on,
-        json,
-        defines,
-        dialect,
-        gl,
-    }: Arguments,
-) -> Result<Outcome> {
-    on.sort();
-    on.dedup();
+pub fn run(arguments: Arguments) -> Result<Outcome> {
     let findings = check::run(&Request {
-        paths,
-        columns: on,
-        dialect,
-        defines,
-        gl_version: gl.forced(),
-    });
+        paths: arguments.paths,
+        excluded: arguments.exclude,
+        columns: arguments.on,
+        options: arguments.options,
+        diff_folder: arguments.diff,
+    })?;
     if findings.shaders.is_empty() {
         let reasons = [&findings.errors[..], &findings.passed_over[..]].concat();
         ensure!(
@@ -73,7 +56,7 @@ pub fn run(
         );
         bail!("found no shader to check");
     }
-    if json {
+    if arguments.json {
         terminal::json(&findings)?;
     } else {
         terminal::result(&check::text::describe(&findings))?;
@@ -84,4 +67,20 @@ pub fn run(
         findings.errors.join("\nerror: ")
     );
     Ok(Outcome::fine_if(findings.ok))
+}
+
+#[derive(Args)]
+pub struct WorkerArguments {
+    #[arg(long)]
+    in_16_bits: bool,
+    #[command(flatten)]
+    gl: GlOption,
+}
+
+pub fn serve(arguments: WorkerArguments) -> Result<()> {
+    if arguments.in_16_bits {
+        worker::serve_in_16_bits()
+    } else {
+        worker::serve(arguments.gl.forced())
+    }
 }

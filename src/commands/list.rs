@@ -4,10 +4,11 @@ use crate::base::geometry::Size;
 use crate::painter::{ImageInfo, Painter};
 use crate::pipeline::{Options, quoted_option};
 use crate::scenes::{self, Scene};
-use crate::shader::interface::Interface;
-use crate::shader::types::ValueType;
-use crate::shader::uniforms::{Uniform, Uniforms};
+use crate::shader::glsl::types::ValueType;
+use crate::shader::{Glsl, Shader};
 use crate::system::terminal;
+use crate::uniforms::interface::Interface;
+use crate::uniforms::{Uniform, Uniforms};
 
 pub fn run() -> Result<()> {
     let descriptions: Vec<String> = scenes::ALL
@@ -18,8 +19,8 @@ pub fn run() -> Result<()> {
 }
 
 fn describe(scene: &Scene) -> Result<String> {
-    let source = scene.source()?;
-    let interface = Interface::of(&source, &[]);
+    let shader = Shader::bundled(scene.shader, &[])?;
+    let interface = Interface::of(&shader, Glsl::V330)?;
     let declared = interface.uniforms.iter().filter_map(|declared| {
         let kind = ValueType::named(&declared.type_name)?;
         Some(Uniform::new(
@@ -28,7 +29,7 @@ fn describe(scene: &Scene) -> Result<String> {
             vec![0.0; kind.components()],
         ))
     });
-    let mut uniforms = Uniforms::new(source.dialect, interface.clone(), declared.collect());
+    let mut uniforms = Uniforms::new(&shader, Glsl::V330, &interface, declared.collect());
 
     // Painting needs no GL, and two frames show which values the scene animates.
     let images = vec![ImageInfo::whole(Size::CANVAS, true); scene.images.len().max(1)];
@@ -62,7 +63,7 @@ fn describe(scene: &Scene) -> Result<String> {
     Ok(format!(
         "{} ({}): {}\n{}",
         scene.name,
-        source.dialect.title,
+        shader.dialect.title,
         scene.about,
         terminal::table(&rows, 2)
     ))

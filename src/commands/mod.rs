@@ -15,13 +15,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::check::driver;
 use crate::gl::{GlChoice, GlVersion};
 use crate::painter::Renderer;
 use crate::pipeline::{Effect, Pipeline};
 use crate::platform;
-use crate::shader::setting::parse_finite;
+use crate::shader::judge::glslang;
 use crate::system::{console, interrupt, memory, terminal};
+use crate::uniforms::setting::parse_finite;
 
 /// Written by `./dev licenses`.
 const NOTICES: &str = include_str!("../../licenses/NOTICES.txt");
@@ -76,8 +76,10 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
-    #[command(name = driver::WORKER_COMMAND, hide = true)]
-    CheckWorker(GlOption),
+    #[command(name = crate::check::worker::COMMAND, hide = true)]
+    CheckWorker(check::WorkerArguments),
+    #[command(name = glslang::WORKER_COMMAND, hide = true)]
+    GlslangWorker,
     Render(render::Arguments),
     Compare(compare::Arguments),
     Verify(verify::Arguments),
@@ -155,7 +157,10 @@ impl CommandLine {
             None if self.licenses => terminal::result(NOTICES).map(|()| Outcome::Fine),
             None => window::run(self.window).map(|()| Outcome::Fine),
             Some(Command::Check(arguments)) => check::run(arguments),
-            Some(Command::CheckWorker(gl)) => driver::serve(gl.forced()).map(|()| Outcome::Fine),
+            Some(Command::CheckWorker(arguments)) => {
+                check::serve(arguments).map(|()| Outcome::Fine)
+            }
+            Some(Command::GlslangWorker) => glslang::serve().map(|()| Outcome::Fine),
             Some(Command::Render(arguments)) => render::run(arguments).map(|()| Outcome::Fine),
             Some(Command::Compare(arguments)) => compare::run(arguments),
             Some(Command::Verify(arguments)) => verify::run(arguments),

@@ -61,6 +61,9 @@ pub fn run(
     }
     let size = pipeline.frame(0.0).size;
     let progress = (frames > 1).then(|| terminal::progress("rendering", frames as usize));
+    if frames > 1 {
+        pipeline.guard_run(&renderer, f64::from(frames - 1) / fps)?;
+    }
     let pictures = (0..frames).map(|index| {
         let picture = pipeline.picture(&renderer, &pipeline.frame(f64::from(index) / fps));
         if let Some(bar) = &progress {

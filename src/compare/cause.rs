@@ -7,10 +7,11 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::difference::{Difference, Pair, Pixel, error};
+use crate::base::color::srgb_to_linear;
 use crate::base::geometry::Size;
 
 /// A cause must remove this share of the difference, which leaves room for an FPS counter.
-const EXPLAINED: f64 = 0.95;
+pub const EXPLAINED: f64 = 0.95;
 /// How many of the differing pixels a cause is tried on before the whole picture.
 const SAMPLE_PIXELS: usize = 2000;
 
@@ -18,6 +19,8 @@ const SAMPLE_PIXELS: usize = 2000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Cause {
+    /// A side was drawn on ES, and at full precision the two agree.
+    Precision,
     OnlyAlpha,
     FlippedVertically,
     FlippedHorizontally,
@@ -47,15 +50,8 @@ static GAMMAS: LazyLock<[[[u8; 256]; 2]; 2]> = LazyLock::new(|| {
             1.055 * c.powf(1.0 / 2.4) - 0.055
         }
     };
-    let decode = |c: f64| {
-        if c < 0.040_45 {
-            c / 12.92
-        } else {
-            ((c + 0.055) / 1.055).powf(2.4)
-        }
-    };
     [
-        [table(encode), table(decode)],
+        [table(encode), table(srgb_to_linear)],
         [table(|c| c.powf(1.0 / 2.2)), table(|c| c.powf(2.2))],
     ]
 });
@@ -209,6 +205,9 @@ fn is_multiplied(plain: Pixel, multiplied: Pixel, slack: u8) -> bool {
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match *self {
+            Cause::Precision => {
+                "mediump precision on ES: with 32 bits the two agree; `quadfx check --on mediump` tries fixes"
+            }
             Cause::OnlyAlpha => "only alpha differs; the colours are the same",
             Cause::FlippedVertically => {
                 "flipped vertically; the engines disagree on which way y runs"

@@ -1,5 +1,6 @@
 //! How two pictures differ, why, and at what moment they differ least.
 
+pub mod beyond_rounding;
 pub mod cause;
 mod difference;
 pub mod edge;

@@ -25,6 +25,7 @@ impl Smooth {
         let exact = Letterbox::new(canvas, window).area;
         let snap = |round: fn(f64) -> f64| {
             Size::new(round(exact.width) as u32, round(exact.height) as u32)
+                .rect()
                 .snapped_to_centre(window)
         };
         let mut areas = vec![exact, snap(f64::round), snap(f64::floor), window.rect()];

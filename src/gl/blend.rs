@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glow::{HasContext, ONE, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
+use glow::{DST_COLOR, HasContext, ONE, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
 
 use super::Device;
 
@@ -17,26 +17,28 @@ pub enum Blend {
     Premultiplied,
     /// The colour times its alpha is added.
     Add,
+    /// It is multiplied by the colour, whatever the alpha.
+    Multiply,
     /// The colour times its alpha takes its place.
     Replace,
     /// The colour takes its place, whatever the alpha.
     Off,
 }
 
-const NAMES: [(Blend, &str); 4] = [
+const NAMES: [(Blend, &str); 5] = [
     (Blend::Alpha, "alpha"),
     (Blend::Premultiplied, "premultiplied"),
     (Blend::Add, "add"),
+    (Blend::Multiply, "multiply"),
     (Blend::Replace, "replace"),
 ];
 
 impl Blend {
     /// The cheapest blend that gives the same result where the source has alpha 1.
     pub fn for_opaque_source(self) -> Blend {
-        if self == Blend::Add {
-            Blend::Add
-        } else {
-            Blend::Off
+        match self {
+            Blend::Add | Blend::Multiply => self,
+            _ => Blend::Off,
         }
     }
 
@@ -45,6 +47,7 @@ impl Blend {
         match self {
             Blend::Alpha | Blend::Add | Blend::Replace => Blend::Replace,
             Blend::Premultiplied | Blend::Off => Blend::Off,
+            Blend::Multiply => Blend::Multiply,
         }
     }
 }
@@ -58,7 +61,7 @@ impl FromStr for Blend {
             .find(|(_, name)| name.eq_ignore_ascii_case(text));
         found
             .map(|(blend, _)| blend)
-            .ok_or("expected alpha, premultiplied, add or replace".into())
+            .ok_or("expected alpha, premultiplied, add, multiply or replace".into())
     }
 }
 
@@ -81,6 +84,7 @@ impl Device {
             Blend::Alpha => [SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
             Blend::Premultiplied => [ONE, ONE, ONE_MINUS_SRC_ALPHA],
             Blend::Add => [SRC_ALPHA, ZERO, ONE],
+            Blend::Multiply => [DST_COLOR, DST_COLOR, ZERO],
             Blend::Replace => [SRC_ALPHA, ONE, ZERO],
             // SAFETY: the context is current.
             Blend::Off => return unsafe { gl.disable(glow::BLEND) },

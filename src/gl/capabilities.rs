@@ -15,6 +15,7 @@ pub enum GlVersion {
     Gl33,
     Gl31,
     Gl21,
+    Es3,
     Es2,
     /// ES 2.0 as on a GPU without `highp`. Never chosen unasked: `Es2` finds that out itself.
     Es2Mediump,
@@ -22,10 +23,11 @@ pub enum GlVersion {
 
 impl GlVersion {
     /// From first choice to last.
-    pub const LADDER: [GlVersion; 4] = [
+    pub const LADDER: [GlVersion; 5] = [
         GlVersion::Gl33,
         GlVersion::Gl31,
         GlVersion::Gl21,
+        GlVersion::Es3,
         GlVersion::Es2,
     ];
 
@@ -35,13 +37,17 @@ impl GlVersion {
             GlVersion::Gl33 => "3.3",
             GlVersion::Gl31 => "3.1",
             GlVersion::Gl21 => "2.1",
+            GlVersion::Es3 => "es3",
             GlVersion::Es2 => "es2",
             GlVersion::Es2Mediump => "es2-mediump",
         }
     }
 
     pub fn is_es(self) -> bool {
-        matches!(self, GlVersion::Es2 | GlVersion::Es2Mediump)
+        matches!(
+            self,
+            GlVersion::Es3 | GlVersion::Es2 | GlVersion::Es2Mediump
+        )
     }
 
     pub fn version(self) -> (u8, u8) {
@@ -49,6 +55,7 @@ impl GlVersion {
             GlVersion::Gl33 => (3, 3),
             GlVersion::Gl31 => (3, 1),
             GlVersion::Gl21 => (2, 1),
+            GlVersion::Es3 => (3, 0),
             GlVersion::Es2 | GlVersion::Es2Mediump => (2, 0),
         }
     }
@@ -77,6 +84,7 @@ impl clap::ValueEnum for GlChoice {
             GlChoice(Some(Gl33)),
             GlChoice(Some(Gl31)),
             GlChoice(Some(Gl21)),
+            GlChoice(Some(Es3)),
             GlChoice(Some(Es2)),
             GlChoice(Some(Es2Mediump)),
         ]
@@ -120,6 +128,8 @@ pub struct Capabilities {
     /// Textures can be stored in the byte order of most windows.
     pub bgra: bool,
     pub framebuffer_blit: bool,
+    /// Textures can be stored as sRGB, and drawn into.
+    pub(super) srgb: bool,
     pub(super) has_only_ext_framebuffers: bool,
     /// Textures repeat even if their sides are not powers of two.
     pub any_size_repeats: bool,
@@ -188,6 +198,7 @@ impl Capabilities {
                 );
                 has_language(1.2).then_some(Glsl::V120)
             }
+            GlVersion::Es3 => Some(Glsl::Es300),
             GlVersion::Es2 => {
                 // SAFETY: the context is current, and this call is part of ES 2.0.
                 let highp = unsafe {
@@ -229,8 +240,16 @@ impl Capabilities {
                 .any(has),
             bgra: desktop,
             framebuffer_blit: desktop && has_framebuffers,
+            srgb: glsl.is_modern()
+                || [
+                    "GL_ARB_framebuffer_sRGB",
+                    "GL_EXT_framebuffer_sRGB",
+                    "GL_EXT_sRGB",
+                ]
+                .into_iter()
+                .any(has),
             has_only_ext_framebuffers: !has_framebuffers,
-            any_size_repeats: desktop || has("GL_OES_texture_npot"),
+            any_size_repeats: desktop || glsl.is_modern() || has("GL_OES_texture_npot"),
             max_side: number(glow::MAX_TEXTURE_SIZE).min(viewport[0].min(viewport[1]) as u32),
             texture_units: number(glow::MAX_TEXTURE_IMAGE_UNITS) as usize,
             attributes: number(glow::MAX_VERTEX_ATTRIBS) as usize,

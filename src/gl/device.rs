@@ -1,7 +1,7 @@
 //! A current context, and the state that belongs to no object.
 
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{CStr, CString, c_void};
 use std::rc::{Rc, Weak};
 
@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use glow::HasContext;
 
 use super::diagnostics::{self, Messages};
-use super::{Capabilities, Framebuffer, GlVersion, Sampling};
+use super::{Capabilities, Format, Framebuffer, GlVersion, Sampling};
 use crate::base::color::Color;
 use crate::base::geometry::{Rect, Region, Size, YAxis};
 
@@ -25,6 +25,8 @@ struct Shared {
     reset_status: Option<ResetStatus>,
     debug_messages: Option<Messages>,
     draws: OnceCell<bool>,
+    /// Whether colours are being encoded as sRGB on their way into the framebuffer.
+    converts_srgb: Cell<bool>,
     _context: Rc<dyn Any>,
 }
 
@@ -76,6 +78,7 @@ impl Device {
             reset_status,
             debug_messages,
             draws: OnceCell::new(),
+            converts_srgb: Cell::new(false),
             _context: context,
         });
         CURRENT.set(Rc::downgrade(&shared));
@@ -146,6 +149,7 @@ impl Device {
 
     /// Directs drawing to a framebuffer, or with `None` to the window.
     pub fn draw_to(&self, framebuffer: Option<&Framebuffer>, size: Size) {
+        self.convert_srgb(framebuffer.is_some_and(|drawn| drawn.texture().format == Format::Srgb));
         // SAFETY: the context is current.
         unsafe {
             self.gl()
@@ -160,8 +164,25 @@ impl Device {
         }
     }
 
+    /// ES has no switch for this, and always converts for an sRGB framebuffer.
+    pub(super) fn convert_srgb(&self, is_on: bool) {
+        if self.0.converts_srgb.replace(is_on) == is_on || self.capabilities().glsl.is_es() {
+            return;
+        }
+        // SAFETY: the context is current, and has made an sRGB texture.
+        unsafe {
+            match is_on {
+                true => self.gl().enable(glow::FRAMEBUFFER_SRGB),
+                false => self.gl().disable(glow::FRAMEBUFFER_SRGB),
+            }
+        }
+    }
+
     pub fn clear(&self, color: Color) {
-        let [red, green, blue, alpha] = color.fractions();
+        let [red, green, blue, alpha] = match self.0.converts_srgb.get() {
+            true => color.linear_fractions(),
+            false => color.fractions(),
+        };
         // SAFETY: the context is current.
         unsafe {
             self.gl().clear_color(red, green, blue, alpha);

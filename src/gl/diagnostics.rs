@@ -1,7 +1,7 @@
 //! What a driver says of a shader outside its compile log.
 //!
 //! Mesa's drivers for old GPUs link any shader. One that does not fit is swapped for a dummy, or
-//! its draws are dropped, and only a line on standard error tells.
+//! its draws are dropped, and only a line on standard error tells: see r300/r300_fs.c in Mesa.
 
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, PoisonError};

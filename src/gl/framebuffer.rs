@@ -3,7 +3,7 @@
 use anyhow::{Error, Result, ensure};
 use glow::{HasContext, PixelPackData};
 
-use super::{Device, Sampling, Texture};
+use super::{Device, Format, Sampling, Texture};
 use crate::base::color::Color;
 use crate::base::geometry::{Size, YAxis};
 use crate::picture::{self, Picture};
@@ -21,25 +21,18 @@ impl Framebuffer {
         y_axis: YAxis,
         sampling: Sampling,
     ) -> Result<Framebuffer> {
-        Framebuffer::over(
-            Texture::empty(device, size, y_axis, device.capabilities().bgra)?,
-            sampling,
-        )
+        Framebuffer::with_format(device, size, y_axis, sampling, Format::Native)
     }
 
-    /// Stored as LÖVE's canvases are. A driver may present it more slowly, and clip for it otherwise.
-    pub fn rgba(
+    pub fn with_format(
         device: &Device,
         size: Size,
         y_axis: YAxis,
         sampling: Sampling,
+        format: Format,
     ) -> Result<Framebuffer> {
-        Framebuffer::over(Texture::empty(device, size, y_axis, false)?, sampling)
-    }
-
-    fn over(texture: Texture, sampling: Sampling) -> Result<Framebuffer> {
+        let texture = Texture::empty(device, size, y_axis, format)?;
         texture.set_sampling(sampling)?;
-        let (device, size) = (texture.device.clone(), texture.size());
         let gl = device.gl();
         // SAFETY: the context is current, and every GL version has framebuffer objects.
         let handle = unsafe { gl.create_framebuffer() }.map_err(Error::msg)?;
@@ -80,13 +73,27 @@ impl Framebuffer {
         &self.texture
     }
 
+    pub fn device(&self) -> &Device {
+        &self.texture.device
+    }
+
+    /// Where GL keeps a row of the upright picture.
+    pub fn stored_row(&self, row: u32) -> u32 {
+        match self.texture.y_axis() {
+            YAxis::Down => row,
+            YAxis::Up => self.texture.size().height - 1 - row,
+        }
+    }
+
     /// The picture, upright and opaque.
     pub fn read(&self) -> Result<Picture> {
         let texture = &self.texture;
-        let (device, size, is_bgra) = (&texture.device, texture.size(), texture.is_bgra);
+        let (device, size) = (&texture.device, texture.size());
+        let is_bgra = texture.format.is_bgra(device);
         picture::ensure_memory(size, 12)?;
         let mut picture = Picture::new(size.width, size.height);
         device.draw_to(Some(self), size);
+        device.convert_srgb(false);
         // Reading in the order of storage is a plain copy.
         let order = if is_bgra { glow::BGRA } else { glow::RGBA };
         // SAFETY: the context is current, and the picture has four bytes for each pixel read.

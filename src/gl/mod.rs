@@ -22,5 +22,5 @@ pub use diagnostics::Diagnostics;
 pub use framebuffer::Framebuffer;
 pub use program::{LinkFailure, Program};
 pub use quads::{QuadBuffer, Vertex};
-pub use texture::{Filter, Sampling, Texture, Wrap};
+pub use texture::{Filter, Format, Sampling, Texture, Wrap};
 pub use timer::Timer;

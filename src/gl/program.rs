@@ -5,9 +5,11 @@ use std::cell::RefCell;
 use glow::HasContext;
 
 use super::{Device, Diagnostics};
-use crate::shader::types::{Scalar, ValueType};
-use crate::shader::uniforms::Uniform;
-use crate::shader::{Stage, Translation, restore_names};
+use crate::shader::Stage;
+use crate::shader::glsl::builtins::restore_names;
+use crate::shader::glsl::types::{Scalar, ValueType};
+use crate::shader::translate::Translation;
+use crate::uniforms::Uniform;
 
 const TYPES: [(u32, &str); 25] = [
     (glow::FLOAT, "float"),

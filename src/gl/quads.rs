@@ -111,7 +111,8 @@ impl QuadBuffer {
 
     /// Draws a quad so that it is interpolated to the last bit as LÖVE's is, which matters to a
     /// shader that cuts at pixel centres. A driver may take an even number of triangles for
-    /// rectangles and round them otherwise, so an empty one goes along.
+    /// rectangles and round them otherwise, so an empty one goes along: see `do_rect_ccw` in
+    /// Mesa's llvmpipe/lp_setup_rect.c.
     pub fn draw_sprite(&self, quad: [Vertex; 4]) {
         self.draw_triangles(&[quad, [quad[0]; 4]], 3);
     }

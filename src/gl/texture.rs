@@ -35,6 +35,23 @@ impl Sampling {
     };
 }
 
+/// How a texture's bytes are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// In the byte order of most windows, where the driver has that.
+    Native,
+    /// As LÖVE's canvases are. A driver may present it more slowly, and clip for it otherwise.
+    Rgba,
+    /// Made linear when it is read, and encoded when it is drawn into.
+    Srgb,
+}
+
+impl Format {
+    pub(super) fn is_bgra(self, device: &Device) -> bool {
+        self == Format::Native && device.capabilities().bgra
+    }
+}
+
 pub struct Texture {
     pub(super) device: Device,
     pub(super) handle: glow::Texture,
@@ -45,7 +62,7 @@ pub struct Texture {
     /// Which way v runs in the picture.
     y_axis: YAxis,
     is_opaque: bool,
-    pub(super) is_bgra: bool,
+    pub format: Format,
 }
 
 impl Texture {
@@ -54,12 +71,12 @@ impl Texture {
         mut picture: Picture,
         y_axis: YAxis,
         sampling: Sampling,
+        format: Format,
     ) -> Result<Texture> {
         if y_axis == YAxis::Up {
             picture::flip_rows(&mut picture);
         }
-        let is_bgra = device.capabilities().bgra;
-        if is_bgra {
+        if format.is_bgra(device) {
             for pixel in picture.as_chunks_mut::<4>().0 {
                 pixel.swap(0, 2);
             }
@@ -72,7 +89,7 @@ impl Texture {
             picture::size(&picture),
             Some(&picture),
             y_axis,
-            is_bgra,
+            format,
         )?;
         texture.set_sampling(sampling)?;
         Ok(texture)
@@ -83,13 +100,13 @@ impl Texture {
         device: &Device,
         size: Size,
         y_axis: YAxis,
-        is_bgra: bool,
+        format: Format,
     ) -> Result<Texture> {
-        match Texture::allocate(device, size, None, y_axis, is_bgra) {
+        match Texture::allocate(device, size, None, y_axis, format) {
             // ES 2.0 promises clamped textures of any size, but Mesa without OES_texture_npot has none.
             Err(_) if !device.capabilities().any_size_repeats => {
                 let mut padded =
-                    Texture::allocate(device, size.next_power_of_two(), None, y_axis, is_bgra)?;
+                    Texture::allocate(device, size.next_power_of_two(), None, y_axis, format)?;
                 (padded.size, padded.is_padded) = (size, true);
                 Ok(padded)
             }
@@ -102,12 +119,16 @@ impl Texture {
         size: Size,
         data: Option<&Picture>,
         y_axis: YAxis,
-        is_bgra: bool,
+        format: Format,
     ) -> Result<Texture> {
         let limit = device.capabilities().max_side;
         ensure!(
             size.longest_side() <= limit,
             "{size} is over this driver's limit of {limit} pixels a side"
+        );
+        ensure!(
+            format != Format::Srgb || device.capabilities().srgb,
+            "this driver has no sRGB textures, which gamma-correct drawing needs"
         );
         picture::ensure_memory(size, 4)?;
         let gl = device.gl();
@@ -121,14 +142,18 @@ impl Texture {
             is_padded: false,
             y_axis,
             is_opaque,
-            is_bgra,
+            format,
         };
         texture.bind(0);
-        // An unsized format lets the driver store BGRA, which it can present without conversion.
-        let (format, order) = (
-            glow::RGBA as i32,
-            if is_bgra { glow::BGRA } else { glow::RGBA },
-        );
+        let (stored, order) = match format {
+            Format::Srgb if device.capabilities().gl_version.version() == (2, 0) => {
+                (glow::SRGB_ALPHA, glow::SRGB_ALPHA)
+            }
+            Format::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA),
+            // An unsized format lets the driver store BGRA, which it can present without conversion.
+            _ if format.is_bgra(device) => (glow::RGBA, glow::BGRA),
+            _ => (glow::RGBA, glow::RGBA),
+        };
         let (width, height) = (size.width as i32, size.height as i32);
         let bytes = PixelUnpackData::Slice(data.map(|picture| picture.as_raw().as_slice()));
         // SAFETY: the context is current, and `size` is the size of `data`, at four bytes a pixel.
@@ -136,7 +161,7 @@ impl Texture {
             gl.tex_image_2d(
                 glow::TEXTURE_2D,
                 0,
-                format,
+                stored as i32,
                 width,
                 height,
                 0,

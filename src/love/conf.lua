@@ -9,6 +9,7 @@ love.errhand = love.errorhandler
 
 function love.conf(t)
   t.window = nil
+  t.gammacorrect = GAMMA_CORRECT -- job.rs writes true or false here.
   for _, unused in ipairs({ "audio", "sound", "joystick", "physics", "video" }) do
     t.modules[unused] = false
   end

@@ -7,21 +7,21 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 use crate::gl::{Blend, Filter, Wrap};
 use crate::painter::Call;
 use crate::picture;
-use crate::pipeline::{Binding, Feed, Origin, Pass, Pipeline};
-use crate::shader::dialects::text_for_love;
-use crate::shader::uniforms::Owner;
-use crate::shader::{Define, Source};
+use crate::pipeline::{Binding, Feed, Options, Origin, Pass, Pipeline};
+use crate::shader::Shader;
+use crate::uniforms::Owner;
 
 /// Fails if LÖVE cannot draw this pipeline.
 pub fn check(pipeline: &Pipeline) -> Result<()> {
-    for Pass { target, source, .. } in &pipeline.passes {
-        if !source.is_bundled && !source.dialect.is_love() {
-            let title = source.dialect.title;
+    for Pass { target, shader, .. } in &pipeline.passes {
+        if !shader.is_bundled && !shader.dialect.is_love() {
+            let title = shader.dialect.title;
             bail!(
                 "{target} is a {title} shader, and --engine love takes LÖVE shaders and the bundled scenes"
             );
@@ -38,8 +38,10 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     /// With a `window`, the game times its frames in it. Without, it captures the first one.
-    pub fn begin(folder: &Path, window: Option<Size>, shows_fps: bool) -> Result<Job<'_>> {
-        fs::write(folder.join("conf.lua"), include_str!("conf.lua"))?;
+    pub fn begin<'a>(folder: &'a Path, window: Option<Size>, options: &Options) -> Result<Job<'a>> {
+        let conf =
+            include_str!("conf.lua").replace("GAMMA_CORRECT", &options.gamma_correct.to_string());
+        fs::write(folder.join("conf.lua"), conf)?;
         fs::write(folder.join("main.lua"), include_str!("main.lua"))?;
         let mut job = Job {
             folder,
@@ -48,7 +50,7 @@ impl Job<'_> {
         };
         let (Size { width, height }, kind) =
             window.map_or((Size::new(64, 64), "capture"), |size| (size, "timed"));
-        job.line(&[&"window", &width, &height, &kind, &shows_fps])?;
+        job.line(&[&"window", &width, &height, &kind, &!options.no_text])?;
         Ok(job)
     }
 
@@ -57,23 +59,21 @@ impl Job<'_> {
     }
 
     /// Begins a pass with its canvas and its shader.
-    pub fn add_pass(
-        &mut self,
-        size: Size,
-        blend: Blend,
-        source: &Source,
-        defines: &[Define],
-    ) -> Result<()> {
+    pub fn add_pass(&mut self, size: Size, blend: Blend, shader: &Shader) -> Result<()> {
         let (mode, alpha_mode) = match blend {
             Blend::Alpha => ("alpha", "alphamultiply"),
             Blend::Premultiplied => ("alpha", "premultiplied"),
             Blend::Add => ("add", "alphamultiply"),
+            Blend::Multiply => ("multiply", "premultiplied"),
             Blend::Replace => ("replace", "alphamultiply"),
             Blend::Off => ("replace", "premultiplied"),
         };
         self.line(&[&"pass", &size.width, &size.height, &mode, &alpha_mode])?;
         let mut names = Vec::new();
-        for text in text_for_love(source, defines).context("LÖVE cannot run this dialect")? {
+        for text in shader
+            .texts_for_love()
+            .context("LÖVE cannot run this dialect")?
+        {
             let name = self.new_name("glsl");
             fs::write(self.folder.join(&name), text)?;
             names.push(name);
@@ -87,7 +87,7 @@ impl Job<'_> {
     pub fn add_pipeline(&mut self, pipeline: &mut Pipeline, frames: &[FrameInputs]) -> Result<()> {
         let size = pipeline.frame(0.0).size;
         for pass in &pipeline.passes {
-            self.add_pass(size, pass.blend, &pass.source, &pass.defines)?;
+            self.add_pass(size, pass.blend, &pass.shader)?;
             for binding in &pass.bindings {
                 self.add_binding(binding)?;
             }
@@ -150,7 +150,13 @@ impl Job<'_> {
                 self.line(&[&"shader", &"on"])
             }
             Call::NoShader => self.line(&[&"shader", &"off"]),
-            Call::Image { slot, area, .. } => {
+            Call::Image {
+                slot, area, tint, ..
+            } => {
+                if *tint != Color::WHITE {
+                    let [red, green, blue, alpha] = tint.fractions();
+                    self.line(&[&"color", &red, &green, &blue, &alpha])?;
+                }
                 self.line(&[&"draw", slot, &area.x, &area.y, &area.width, &area.height])
             }
             Call::Text { text, at, color } => {
@@ -167,7 +173,7 @@ impl Job<'_> {
         all_values: &[Vec<f64>],
         sent: &mut [Vec<f64>],
     ) -> Result<()> {
-        let is_love = pass.source.dialect.is_love();
+        let is_love = pass.shader.dialect.is_love();
         for ((uniform, values), sent) in pass.uniforms.all.iter().zip(all_values).zip(sent) {
             // LÖVE fills in its own built-in uniforms and initial values.
             let is_left_to_love =

@@ -64,8 +64,8 @@ function lines.below(filter, wrap)
   assert(filter ~= "mipmap", "a canvas has no mipmaps here; leave out --filter mipmap")
   local below = passes[#passes - 1]
   add_texture(below.canvas, filter, wrap)
-  -- A pass reads an opaque canvas, and only this mode leaves another kind.
-  below.needs_alpha = below.blend[1] == "replace"
+  -- A pass reads an opaque canvas, and only these modes leave another kind.
+  below.needs_alpha = below.blend[1] == "replace" or below.blend[1] == "multiply"
 end
 
 -- Returns the pixels of the page, and the quad that draws the sprite from it.
@@ -125,11 +125,18 @@ function lines.send(name, scalar, columns, rows, components)
   return function() shader:send(name, unpack(arguments)) end
 end
 
+-- It lasts until the shader is turned off.
+function lines.color(...)
+  local red, green, blue, alpha = numbers(...)
+  return function() graphics.setColor(red, green, blue, alpha) end
+end
+
 function lines.shader(state)
   local shader = state == "on" and pass.shader or nil
   local blend = shader and pass.blend or { "alpha" }
   return function()
     graphics.setShader(shader)
+    graphics.setColor(1, 1, 1)
     graphics.setBlendMode(unpack(blend))
   end
 end
@@ -137,7 +144,10 @@ end
 function lines.draw(...)
   local slot, x, y, width, height = numbers(...)
   local image, quad = pass.images[slot + 1], pass.quads[slot + 1]
-  if quad then return function() graphics.draw(image, quad, x, y) end end
+  if quad then
+    local _, _, own_width, own_height = quad:getViewport()
+    return function() graphics.draw(image, quad, x, y, 0, width / own_width, height / own_height) end
+  end
   return function() graphics.draw(image, x, y, 0, width / image:getWidth(), height / image:getHeight()) end
 end
 
@@ -198,7 +208,7 @@ local function time_frames()
 end
 
 function love.run()
-  assert(love.getVersion() >= 11, "quadfx needs LÖVE 11 or later")
+  assert(love.getVersion() == 11, "quadfx needs LÖVE 11, and does not support LÖVE " .. love.getVersion())
   read_job()
   if in_window then
     save("result", time_frames())

@@ -16,13 +16,14 @@ use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 use crate::gl::{Blend, Capabilities, GlVersion};
 use crate::picture::Picture;
-use crate::pipeline::{Effect, Pipeline};
-use crate::shader::{Define, Source, limits};
+use crate::pipeline::{Effect, Options, Pipeline};
+use crate::shader::dialects::Platform;
+use crate::shader::{Shader, judge};
 use crate::system::cleanup::Temporary;
 use crate::system::terminal;
 
 /// How long LÖVE may take to start, compile and draw one frame.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// What LÖVE says of itself.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,7 +55,7 @@ impl Game {
         check(pipeline)?;
         let game = Game::empty(ours, pipeline.frame(0.0).size)?;
         let mut write = || {
-            let mut job = Job::begin(game.folder(), window, !pipeline.effect.options.no_text)?;
+            let mut job = Job::begin(game.folder(), window, &pipeline.effect.options)?;
             job.add_pipeline(pipeline, frames)?;
             job.finish()
         };
@@ -63,12 +64,12 @@ impl Game {
     }
 
     /// Has LÖVE compile a shader, and fails with its own words if it refuses.
-    fn compile(ours: &Capabilities, source: &Source, defines: &[Define]) -> Result<About> {
+    fn compile(ours: &Capabilities, shader: &Shader) -> Result<About> {
         let game = Game::empty(ours, Size::new(1, 1))?;
-        let mut job = Job::begin(game.folder(), None, false)?;
-        job.add_pass(game.canvas, Blend::Alpha, source, defines)?;
+        let mut job = Job::begin(game.folder(), None, &Options::default())?;
+        job.add_pass(game.canvas, Blend::Alpha, shader)?;
         job.finish()?;
-        game.run(PATIENCE).map(|(_, about)| about)
+        game.run(TIMEOUT).map(|(_, about)| about)
     }
 
     fn empty(ours: &Capabilities, canvas: Size) -> Result<Game> {
@@ -89,7 +90,7 @@ impl Game {
 
     /// LÖVE's canvas, made opaque as ours is. `ours` is how long the frame took us.
     pub fn capture(&self, ours: Duration) -> Result<(Picture, About)> {
-        let (bytes, about) = self.run(PATIENCE + ours * 5)?;
+        let (bytes, about) = self.run(TIMEOUT + ours * 5)?;
         let Size { width, height } = self.canvas;
         let mut picture =
             Picture::from_raw(width, height, bytes).context("LÖVE's frame is cut short")?;
@@ -101,7 +102,7 @@ impl Game {
 
     /// The milliseconds of each frame. `ours` is how long they took us, and scales the time limit.
     pub fn time(&self, ours: Duration) -> Result<(Vec<f64>, About)> {
-        let (bytes, about) = self.run(PATIENCE + ours * 50)?;
+        let (bytes, about) = self.run(TIMEOUT + ours * 50)?;
         let times = String::from_utf8_lossy(&bytes)
             .lines()
             .map(str::parse)
@@ -120,7 +121,7 @@ impl Game {
             gl.starts_with("OpenGL ES") == gl_version.is_es(),
             "LÖVE got {gl} where quadfx has {gl_version}, so the two cannot be compared; try another --gl"
         );
-        if (has_glsl3 == "true") != (gl_version == GlVersion::Gl33) {
+        if (has_glsl3 == "true") != matches!(gl_version, GlVersion::Gl33 | GlVersion::Es3) {
             terminal::warn(&format!(
                 "LÖVE got {gl}, and so another GLSL than quadfx has on {gl_version}"
             ));
@@ -154,15 +155,14 @@ impl About {
 pub fn second_opinion(ours: &Capabilities, effect: &Effect) -> String {
     let mut opinion = "LÖVE itself was not asked.".to_owned();
     for plan in effect.plans() {
-        let source = plan.target.source(effect.options.dialect);
-        // What is past our limits would take LÖVE down too.
-        let is_fit = |source: &Source| {
-            source.dialect.is_love() && limits::check(source, plan.defines()).is_ok()
-        };
-        let Some(source) = source.ok().filter(is_fit) else {
+        let Some(shader) = plan.shader().ok().filter(|shader| shader.dialect.is_love()) else {
             continue;
         };
-        match Game::compile(ours, &source, plan.defines()) {
+        // What is past our limits would take LÖVE down too.
+        if judge::ask_engine(&shader, Platform::of(ours.glsl)).is_err_and(|no| !no.is_verdict) {
+            continue;
+        }
+        match Game::compile(ours, &shader) {
             Ok(About { version, gl, .. }) => {
                 opinion = format!("LÖVE {version} itself compiles it, on {gl}.")
             }

@@ -57,9 +57,10 @@ fn start(folder: &Path, gl_version: GlVersion) -> Result<Child> {
         command.env("SDL_VIDEODRIVER", "offscreen");
     }
     let flag = |is_set: bool| if is_set { "1" } else { "0" };
-    command.env("LOVE_GRAPHICS_USE_GL2", flag(gl_version != GlVersion::Gl33));
+    let has_glsl3 = matches!(gl_version, GlVersion::Gl33 | GlVersion::Es3);
+    command.env("LOVE_GRAPHICS_USE_GL2", flag(!has_glsl3));
     command.env("LOVE_GRAPHICS_USE_OPENGLES", flag(gl_version.is_es()));
-    if gl_version.is_es() {
+    if gl_version.is_es() && !has_glsl3 {
         // Mesa answers a request for ES 2.0 with ES 3, on which LÖVE would use a newer GLSL.
         command.env("MESA_GLES_VERSION_OVERRIDE", "2.0");
     }

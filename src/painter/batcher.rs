@@ -88,7 +88,8 @@ impl<'a> Batcher<'a> {
                 area,
                 uv,
                 coverage,
-            } => self.image(self.material.textures[*slot], *area, *uv, coverage)?,
+                tint,
+            } => self.image(self.material.textures[*slot], *area, *uv, coverage, *tint)?,
             Call::Text { text, at, color } => {
                 let style = self.text_style()?;
                 for (area, uv) in glyphs::layout(text, *at) {
@@ -116,6 +117,7 @@ impl<'a> Batcher<'a> {
         area: Rect,
         uv: Rect,
         coverage: &Coverage,
+        tint: Color,
     ) -> Result<()> {
         let is_shaded = self.is_shader_on;
         let style = |is_opaque: bool| {
@@ -142,7 +144,7 @@ impl<'a> Batcher<'a> {
                 self.prepare(style)?;
                 self.renderer
                     .quads
-                    .draw_sprite(self.quad(style, area, uv, Color::WHITE));
+                    .draw_sprite(self.quad(style, area, uv, tint));
             }
             Coverage::Whole => self.push(
                 style(texture.is_opaque() && !is_shaded),
@@ -223,7 +225,9 @@ impl<'a> Batcher<'a> {
     fn prepare(&self, style: Style) -> Result<()> {
         let program = match self.material.program {
             Some(program) if style.is_shaded => program,
-            _ => self.renderer.plain_program(style.blend)?,
+            _ => self
+                .renderer
+                .plain_program(style.blend, style.texture, self.surface)?,
         };
         ensure!(
             !style.texture.is_padded,

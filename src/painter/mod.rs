@@ -5,11 +5,11 @@ mod batcher;
 mod glyphs;
 mod renderer;
 
-pub use renderer::{Material, Renderer, Surface, link};
+pub use renderer::{Material, Renderer, Surface};
 
 use crate::base::color::Color;
 use crate::base::geometry::{Point, Rect, Size};
-use crate::shader::uniforms::Uniforms;
+use crate::uniforms::Uniforms;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Call {
@@ -23,6 +23,7 @@ pub enum Call {
         /// The part of the texture that fills `area`.
         uv: Rect,
         coverage: Coverage,
+        tint: Color,
     },
     Text {
         text: String,
@@ -96,6 +97,10 @@ impl<'a> Painter<'a> {
         self.images[slot]
     }
 
+    pub fn image_count(&self) -> usize {
+        self.images.len()
+    }
+
     pub fn clear(&mut self, color: Color) {
         self.calls.push(Call::Clear(color));
     }
@@ -123,6 +128,18 @@ impl<'a> Painter<'a> {
             area,
             uv: self.images[slot].uv,
             coverage,
+            tint: Color::WHITE,
+        });
+    }
+
+    /// Draws a whole image with another vertex colour than white.
+    pub fn draw_tinted(&mut self, slot: usize, area: Rect, tint: Color) {
+        self.calls.push(Call::Image {
+            slot,
+            area,
+            uv: self.images[slot].uv,
+            coverage: Coverage::Whole,
+            tint,
         });
     }
 

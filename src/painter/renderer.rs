@@ -2,15 +2,15 @@
 
 use std::cell::OnceCell;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::batcher::Batcher;
 use super::{Call, glyphs};
 use crate::base::color::Color;
 use crate::base::geometry::{Letterbox, Size, YAxis};
-use crate::gl::{Blend, Device, Framebuffer, LinkFailure, Program, QuadBuffer, Sampling, Texture};
-use crate::shader::judge::{self, Platform};
-use crate::shader::{self, Define, Source, limits};
+use crate::gl::{Blend, Device, Format, Framebuffer, Program, QuadBuffer, Sampling, Texture};
+use crate::shader::Shader;
+use crate::shader::translate::translate;
 
 const COPY: [(&str, &str); 2] = [
     ("copy.vert", include_str!("../../glsl/painter/copy.vert")),
@@ -20,19 +20,13 @@ const TINT: [(&str, &str); 2] = [
     ("tint.vert", include_str!("../../glsl/painter/tint.vert")),
     ("tint.frag", include_str!("../../glsl/painter/tint.frag")),
 ];
-
-/// Judges, translates and links a shader. A refusal quotes the shader's own lines.
-pub fn link(device: &Device, source: &Source, defines: &[Define]) -> Result<Program> {
-    let glsl = device.capabilities().glsl;
-    limits::check(source, defines)?;
-    if !source.is_bundled {
-        judge::ask_engine(source, defines, Platform::of(glsl))?;
-    }
-    let translation = shader::translate(source, defines, glsl);
-    let explain =
-        |LinkFailure { stage, log }| shader::log::explain(&log, stage, source, &translation, glsl);
-    Ok(Program::link(device, &translation).map_err(explain)?)
-}
+const ENCODE: [(&str, &str); 2] = [
+    COPY[0],
+    (
+        "encode.frag",
+        include_str!("../../glsl/painter/encode.frag"),
+    ),
+];
 
 /// Something to draw on.
 #[derive(Clone, Copy)]
@@ -65,6 +59,14 @@ impl<'a> Surface<'a> {
         }
     }
 
+    /// Whether a texture's colours must be encoded by a shader to look the same here.
+    fn needs_encoding_of(self, texture: &Texture) -> bool {
+        let format = self
+            .framebuffer
+            .map(|framebuffer| framebuffer.texture().format);
+        texture.format == Format::Srgb && format != Some(Format::Srgb)
+    }
+
     pub fn zoomed(self, zoom: f64) -> Surface<'a> {
         Surface { zoom, ..self }
     }
@@ -88,17 +90,19 @@ pub struct Renderer {
     // Made on first use: a frame that is only saved needs none of these.
     copy: OnceCell<Program>,
     tint: OnceCell<Program>,
+    encode: OnceCell<Program>,
     atlas: OnceCell<Texture>,
 }
 
 impl Renderer {
     pub fn new(device: &Device) -> Result<Renderer> {
-        let (copy, tint, atlas) = Default::default();
+        let (copy, tint, encode, atlas) = Default::default();
         Ok(Renderer {
             device: device.clone(),
             quads: QuadBuffer::new(device)?,
             copy,
             tint,
+            encode,
             atlas,
         })
     }
@@ -135,7 +139,10 @@ impl Renderer {
         } else {
             YAxis::Down
         };
-        let is_copy = scale == 1.0 && area.starts_on_a_pixel() && texture.y_axis() == stored_like;
+        let is_copy = scale == 1.0
+            && texture.format != Format::Srgb
+            && area.starts_on_a_pixel()
+            && texture.y_axis() == stored_like;
         if is_copy && surface.accepts_blit && self.device.capabilities().framebuffer_blit {
             self.device
                 .blit(canvas, area, texture.y_axis() != surface.y_axis);
@@ -162,16 +169,28 @@ impl Renderer {
                 glyphs::atlas(),
                 YAxis::Down,
                 Sampling::NEAREST,
+                Format::Native,
             )
         })
     }
 
-    pub(super) fn plain_program(&self, blend: Blend) -> Result<&Program> {
+    pub(super) fn plain_program(
+        &self,
+        blend: Blend,
+        texture: &Texture,
+        surface: Surface,
+    ) -> Result<&Program> {
         let (cell, stages) = match blend {
+            _ if surface.needs_encoding_of(texture) => (&self.encode, ENCODE),
             Blend::Off => (&self.copy, COPY),
             _ => (&self.tint, TINT),
         };
-        once(cell, || link(&self.device, &Source::bundled(&stages)?, &[]))
+        once(cell, || {
+            let glsl = self.device.capabilities().glsl;
+            let translation = translate(&Shader::bundled(&stages, &[])?, glsl)?;
+            Program::link(&self.device, &translation)
+                .map_err(|failure| anyhow!("the driver refuses {}: {}", stages[1].0, failure.log))
+        })
     }
 }
 

@@ -7,16 +7,16 @@ use anyhow::{Context, Result, ensure};
 use image::imageops::{self, FilterType};
 
 use super::Target;
-use super::effect::Plan;
 use super::option_values::{Background, Page};
+use super::plan::Plan;
 use crate::base::geometry::{Rect, Size};
-use crate::gl::{Device, Filter, Program, Sampling, Texture, Wrap};
+use crate::gl::{Device, Filter, Format, Program, Sampling, Texture, Wrap};
 use crate::picture::{self, Picture};
 use crate::scenes::{Scene, file};
 use crate::shader::dialects::{Dialect, SpareSamplers, Subject};
-use crate::shader::interface::Interface;
-use crate::shader::uniforms::root;
 use crate::system::files::Stamp;
+use crate::uniforms::interface::Interface;
+use crate::uniforms::root;
 
 /// The usual name for the frame before. It gets an image only if `--texture` names it.
 const BACKBUFFER: &str = "backbuffer";
@@ -278,6 +278,10 @@ impl Binder<'_> {
         loaded: impl Iterator<Item = &'a Binding>,
     ) -> Result<Image> {
         let y_axis = self.dialect.y_axis;
+        let format = match self.plan.options.gamma_correct {
+            true => Format::Srgb,
+            false => Format::Native,
+        };
         for binding in loaded {
             if let Feed::Image(image) = &binding.feed
                 && (
@@ -285,7 +289,8 @@ impl Binder<'_> {
                     image.page,
                     binding.sampling,
                     image.texture.y_axis(),
-                ) == (&origin, page, sampling, y_axis)
+                    image.texture.format,
+                ) == (&origin, page, sampling, y_axis, format)
             {
                 return Ok(image.clone());
             }
@@ -310,6 +315,7 @@ impl Binder<'_> {
             picture,
             y_axis,
             sampling,
+            format,
         )?);
         Ok(Image {
             origin,

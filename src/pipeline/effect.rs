@@ -1,19 +1,21 @@
-//! A target with its options, and the share of them that each pass gets.
+//! A target with its options.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::option_values::{Background, ForPass, Page, TextureOption};
-use super::{Options, Target, effect_file};
+use super::option_values::{Scale, TextureOption};
+use super::plan::Plan;
+use super::sprite_resource::first_frame;
+use super::{ForPass, Options, Target, effect_file};
 use crate::base::geometry::Size;
-use crate::gl::Blend;
 use crate::picture;
 use crate::scenes::Scene;
-use crate::shader::Define;
-use crate::shader::dialects::Subject;
-use crate::shader::setting::Setting;
+use crate::shader::Shader;
+use crate::shader::dialects::{Arithmetic, Subject};
+use crate::shader::source::project::LoveConfig;
 
 /// How many `.quadfx` files may name each other in a row.
 const DEEPEST_FILES: usize = 16;
@@ -31,6 +33,8 @@ pub struct Effect {
     effect_files: Vec<PathBuf>,
     /// A scene that is shown in the target's place. It takes none of the target's values.
     stand_in: Option<&'static Scene>,
+    /// Shaders that take the place of the files' own, by the number of their pass.
+    replacements: BTreeMap<usize, Shader>,
 }
 
 impl Effect {
@@ -56,7 +60,7 @@ impl Effect {
             layers.push(options);
             effect_files.push(path);
         }
-        let options = layers
+        let mut options = layers
             .into_iter()
             .rfold(Options::default(), |under, layer| layer.over(under));
         if let Some(post) = options
@@ -70,33 +74,57 @@ impl Effect {
             );
         }
         check_pass_numbers(&options)?;
+        for image in options.images_mut() {
+            *image = first_frame(image).unwrap_or(image.clone());
+        }
+        let posts = options.posts.iter().cloned().map(Target::parse);
         Ok(Effect {
-            target: Target::parse(target)?,
-            posts: options
-                .posts
-                .iter()
-                .cloned()
-                .map(Target::parse)
-                .collect::<Result<_>>()?,
+            posts: posts.collect::<Result<_>>()?,
             argument,
             given: given.clone(),
-            options,
             effect_files,
-            stand_in: None,
+            ..Effect::of(Target::parse(target)?, options)
         })
     }
 
     /// One target by itself. `options` have no posts.
-    pub fn of(target: Target, options: Options) -> Effect {
+    pub fn of(target: Target, mut options: Options) -> Effect {
+        let given = options.clone();
+        if let Target::Lua(path, _) = &target {
+            options.gamma_correct |= LoveConfig::of_game_with(path).is_gamma_correct;
+        }
         Effect {
             argument: target.argument(),
-            given: options.clone(),
+            given,
             target,
             posts: Vec::new(),
             options,
             effect_files: Vec::new(),
             stand_in: None,
+            replacements: BTreeMap::new(),
         }
+    }
+
+    /// The same, with another shader in one pass.
+    pub fn with_shader(mut self, pass: usize, shader: Shader) -> Effect {
+        self.replacements.insert(pass, shader);
+        self
+    }
+
+    /// The same, with every shader computing in this way.
+    pub fn with_arithmetic(&self, arithmetic: Arithmetic) -> Result<Effect> {
+        let mut effect = self.clone();
+        for plan in self.plans() {
+            let shader = plan.shader()?;
+            effect = effect.with_shader(
+                plan.number,
+                Shader {
+                    arithmetic,
+                    ..shader
+                },
+            );
+        }
+        Ok(effect)
     }
 
     /// The same, from its `.quadfx` files as they are now.
@@ -135,20 +163,31 @@ impl Effect {
     /// Every file that the effect may be read from.
     pub fn files(&self) -> Vec<PathBuf> {
         let shaders = self.plans().flat_map(|plan| plan.target.files()).collect();
-        [self.effect_files.clone(), shaders, self.options.images()].concat()
+        [self.effect_files.clone(), shaders, self.options.files()].concat()
     }
 
     /// `--size`, or else that of an image, or of a user's sprite that would not fit. This needs no
     /// GL, so a window can open at it. A file that cannot be read is reported when it is loaded.
     pub fn canvas_size(&self) -> Size {
-        let fitted = || match &self.target {
-            Target::Image(path) => picture::size_on_disk(path).ok(),
-            Target::Scene(_) => None,
-            Target::File(_) | Target::Lua(..) => self
-                .sprite_size()
-                .filter(|size| !Size::CANVAS.rect().covers(size.rect())),
+        self.options
+            .size
+            .or_else(|| self.fitted_size())
+            .unwrap_or(Size::CANVAS)
+    }
+
+    fn fitted_size(&self) -> Option<Size> {
+        let size = match &self.target {
+            Target::Image(path) => picture::size_on_disk(path).ok()?,
+            Target::Scene(_) => return None,
+            Target::File(_) | Target::Lua(..) => self.sprite_size()?,
         };
-        self.options.size.or_else(fitted).unwrap_or(Size::CANVAS)
+        let is_image = matches!(self.target, Target::Image(_));
+        let size = match self.plans().next()?.scale() {
+            Some(Scale::Times(factor)) => size.scaled(factor),
+            Some(Scale::Fill) if !is_image => return None,
+            _ => size,
+        };
+        (is_image || !Size::CANVAS.rect().covers(size.rect())).then_some(size)
     }
 
     fn sprite_size(&self) -> Option<Size> {
@@ -159,7 +198,7 @@ impl Effect {
             .map(|(_, texture)| texture)
             .collect();
         textures.first()?;
-        let dialect = self.target.source(self.options.dialect).ok()?.dialect;
+        let dialect = self.plans().next()?.shader().ok()?.dialect;
         let by_name = textures.iter().rfind(|texture| {
             texture.name.is_some() && texture.name.as_deref() == dialect.samplers.first().copied()
         });
@@ -177,6 +216,7 @@ impl Effect {
             label: (!self.posts.is_empty()).then_some(number),
             target,
             options: &self.options,
+            replacement: self.replacements.get(&number),
             takes_values: number > 0 || self.stand_in.is_none(),
         })
     }
@@ -192,6 +232,9 @@ fn check_pass_numbers(options: &Options) -> Result<()> {
         ("--texture", highest(&options.textures)),
         ("--blend", highest(&options.blends)),
         ("--background", highest(&options.backgrounds)),
+        ("--scale", highest(&options.scales)),
+        ("--tint", highest(&options.tints)),
+        ("--prepend", highest(&options.prepends)),
     ] {
         if let Some(number) = number.filter(|&number| number > last) {
             bail!(
@@ -200,74 +243,4 @@ fn check_pass_numbers(options: &Options) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// What one pass is made from.
-#[derive(Clone, Copy)]
-pub struct Plan<'a> {
-    pub number: usize,
-    /// The number to put in front of an option for this pass, unless it is the only one.
-    pub label: Option<usize>,
-    pub target: &'a Target,
-    pub options: &'a Options,
-    takes_values: bool,
-}
-
-impl<'a> Plan<'a> {
-    pub fn is_post(self) -> bool {
-        self.number > 0
-    }
-
-    pub fn is_last(self) -> bool {
-        self.number == self.options.posts.len()
-    }
-
-    pub fn defines(self) -> &'a [Define] {
-        if self.takes_values {
-            &self.options.defines
-        } else {
-            &[]
-        }
-    }
-
-    /// The `--set` options that reach this pass, each with its index among all of them.
-    pub fn settings(self) -> impl Iterator<Item = (usize, &'a Setting)> {
-        self.share_of(&self.options.settings)
-    }
-
-    /// The `--texture` options that reach this pass, each with its index among all of them.
-    /// One with neither a name nor a number is for the target alone.
-    pub fn textures(self) -> impl Iterator<Item = (usize, &'a TextureOption)> {
-        let all = &self.options.textures;
-        self.share_of(all).filter(move |(index, texture)| {
-            !self.is_post() || texture.name.is_some() || all[*index].pass.is_some()
-        })
-    }
-
-    pub fn background(self) -> Option<&'a Background> {
-        self.share_of(&self.options.backgrounds)
-            .last()
-            .map(|(_, background)| background)
-    }
-
-    pub fn blend(self) -> Option<Blend> {
-        self.share_of(&self.options.blends)
-            .last()
-            .map(|(_, blend)| *blend)
-    }
-
-    /// A post effect's sprite is the canvas below, which is on no page.
-    pub fn page(self) -> Option<Page> {
-        self.options
-            .page
-            .filter(|_| self.takes_values && !self.is_post())
-    }
-
-    fn share_of<T>(self, entries: &'a [ForPass<T>]) -> impl Iterator<Item = (usize, &'a T)> {
-        let reaching = entries
-            .iter()
-            .enumerate()
-            .filter(move |(_, entry)| self.takes_values && entry.reaches(self.number));
-        reaching.map(|(index, entry)| (index, &entry.value))
-    }
 }

@@ -14,10 +14,10 @@ use clap::error::ErrorKind;
 use super::Options;
 use super::option_values::{ForPass, quoted, quoted_option};
 use crate::scenes;
-use crate::shader::setting::Setting;
-use crate::shader::uniforms::root;
 use crate::system::files;
 use crate::system::output::Output;
+use crate::uniforms::root;
+use crate::uniforms::setting::Setting;
 
 const LIMIT_MIB: u64 = 1;
 

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 
 use super::Pipeline;
 use crate::base::frame::{FRAME_RATE, FrameInputs};
-use crate::base::geometry::{Size, YAxis};
 use crate::gl::{Device, Framebuffer, Sampling, Timer};
 use crate::painter::Renderer;
 use crate::system::terminal;
@@ -21,8 +20,11 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(device: &Device, size: Size, y_axis: YAxis) -> Result<History> {
-        let frame = || Framebuffer::new(device, size, y_axis, Sampling::NEAREST);
+    pub fn new(device: &Device, canvas: &Framebuffer) -> Result<History> {
+        let texture = canvas.texture();
+        let (size, y_axis) = (texture.size(), texture.y_axis());
+        let frame =
+            || Framebuffer::with_format(device, size, y_axis, Sampling::NEAREST, texture.format);
         Ok(History {
             before: frame()?,
             now: frame()?,

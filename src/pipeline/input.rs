@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::base::geometry::YAxis;
+use super::Pass;
 use crate::gl::{Device, Filter, Framebuffer, Sampling, Texture};
 use crate::painter::{Renderer, Surface};
 
@@ -18,19 +18,22 @@ pub struct Input {
 }
 
 impl Input {
+    /// `reader` is the canvas of the pass that reads `below`.
     pub fn new(
         device: &Device,
-        canvas: Rc<Framebuffer>,
-        is_opaque: bool,
-        y_axis: YAxis,
+        below: &Pass,
+        reader: &Framebuffer,
         sampling: Sampling,
     ) -> Result<Input> {
-        let flipped = (canvas.texture().y_axis() != y_axis)
-            .then(|| Framebuffer::new(device, canvas.texture().size(), y_axis, sampling))
+        let (texture, y_axis) = (below.canvas.texture(), reader.texture().y_axis());
+        let flipped = (texture.y_axis() != y_axis)
+            .then(|| {
+                Framebuffer::with_format(device, texture.size(), y_axis, sampling, texture.format)
+            })
             .transpose()?;
         let input = Input {
-            canvas,
-            is_opaque,
+            canvas: below.canvas.clone(),
+            is_opaque: below.is_opaque(),
             flipped,
             sampling,
         };

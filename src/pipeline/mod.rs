@@ -6,20 +6,28 @@ pub mod effect_file;
 mod fitting;
 mod history;
 mod input;
+mod linking;
+mod loading;
+mod loop_guard;
 mod option_values;
 mod options;
 mod pass;
-mod patience;
+mod plan;
+mod precision;
 mod report;
 mod screen;
+mod sprite;
+mod sprite_resource;
 mod target;
 mod unused_options;
 
 pub use bindings::{Binding, Feed, Origin};
 pub use effect::Effect;
-pub use option_values::{ForPass, TextureOption, parse_time, quoted_option};
+pub use linking::UnsupportedSampler;
+pub use option_values::{ForPass, TextureOption, parse_time, quoted, quoted_option};
 pub use options::Options;
-pub use pass::{CannotFeed, Pass};
+pub use pass::Pass;
+pub use precision::computes_in_16_bits;
 pub use screen::{Display, Screen};
 pub use target::Target;
 
@@ -32,6 +40,9 @@ use crate::painter::Renderer;
 use crate::picture::Picture;
 use crate::scenes;
 
+/// How many frames of a run are tried for a loop that does not end, after the first.
+const GUARDED_FRAMES: u32 = 3;
+
 /// An effect, ready to draw.
 pub struct Pipeline {
     pub effect: Effect,
@@ -39,8 +50,8 @@ pub struct Pipeline {
     pub passes: Vec<Pass>,
     /// The number of the frame that the passes' histories are ready for.
     history_step: Option<u64>,
-    /// Whether the frames to come are known to take a bearable time.
-    is_vetted: bool,
+    /// A pixel whose loops take more turns than this is refused.
+    pub most_turns: u32,
 }
 
 impl Pipeline {
@@ -70,15 +81,13 @@ impl Pipeline {
         let mut passes: Vec<Pass> = Vec::new();
         for plan in effect.plans() {
             let replaced = previous.and_then(|pipeline| pipeline.passes.get(plan.number));
-            let pass = Pass::load(device, plan, size, passes.last(), replaced)
-                .map_err(|error| fitting::with_advice(error, plan.target, device))?;
-            passes.push(pass);
+            passes.push(Pass::load(device, plan, size, passes.last(), replaced)?);
         }
         Ok(Pipeline {
             passes,
             effect: effect.clone(),
             history_step: None,
-            is_vetted: false,
+            most_turns: loop_guard::MOST_TURNS,
         })
     }
 
@@ -98,7 +107,7 @@ impl Pipeline {
             .frame(self.canvas().texture().size(), seconds)
     }
 
-    /// Fails with a [`Refusal`](crate::shader::problem::Refusal) if the frame would take too long.
+    /// Fails with a [`Refusal`](crate::shader::Refusal) if the driver cannot draw it, or a loop would not end.
     pub fn draw(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<()> {
         let frame = self.run_up_to(renderer, frame)?;
         self.draw_timed(renderer, &frame, &mut Timer::off(renderer.device()))
@@ -113,34 +122,38 @@ impl Pipeline {
     ) -> Result<()> {
         for pass in &mut self.passes {
             timer.measure(|| {
-                if pass.diagnostics.is_none() {
-                    let drawn = pass.draw_first(renderer, frame);
-                    return drawn.map_err(|error| {
-                        fitting::with_advice(error, &pass.target, renderer.device())
-                    });
-                }
                 pass.prepare(renderer, frame)?;
-                if !self.is_vetted {
-                    pass.check_patience(renderer)?;
+                if pass.needs_guarding() {
+                    pass.guard(renderer, self.most_turns)?;
                 }
-                pass.draw(renderer)
+                match pass.diagnostics {
+                    Some(_) => pass.draw(renderer),
+                    None => pass.draw_first(renderer),
+                }
             })?;
         }
         Ok(())
     }
 
-    /// Makes sure now that none of these frames would take too long, so that drawing them later
-    /// does nothing but draw.
-    pub fn vet(&mut self, renderer: &Renderer, frames: &[FrameInputs]) -> Result<()> {
+    /// Tries the loops on a few frames of a run of these seconds from `--time`. Drawing tries them
+    /// only on the first frame, and time may lengthen them.
+    pub fn guard_run(&mut self, renderer: &Renderer, seconds: f64) -> Result<()> {
+        if !self.passes.iter().any(Pass::may_loop) {
+            return Ok(());
+        }
         // Each pass must find a picture in the one below.
         self.draw(renderer, &self.frame(0.0))?;
-        for frame in frames {
-            for pass in &mut self.passes {
-                pass.prepare(renderer, frame)?;
-                pass.check_patience(renderer)?;
+        for step in 1..=GUARDED_FRAMES {
+            let frame = self.frame(seconds * f64::from(step) / f64::from(GUARDED_FRAMES));
+            for pass in self
+                .passes
+                .iter_mut()
+                .filter(|pass| pass.loop_guard.is_some())
+            {
+                pass.prepare(renderer, &frame)?;
+                pass.guard(renderer, self.most_turns)?;
             }
         }
-        self.is_vetted = true;
         Ok(())
     }
 

@@ -7,9 +7,9 @@ use std::str::FromStr;
 
 use crate::base::color::Color;
 use crate::base::geometry::{Point, Size};
-use crate::shader::scanner::is_identifier;
-use crate::shader::setting::parse_finite;
-use crate::shader::uniforms::root;
+use crate::shader::glsl::scanner::is_identifier;
+use crate::uniforms::root;
+use crate::uniforms::setting::parse_finite;
 
 /// Over thirty years. Beyond it a frame's step would be lost in rounding.
 const LATEST_TIME: f64 = 1e9;
@@ -141,29 +141,56 @@ pub enum Background {
 
 impl Background {
     pub fn parse(text: OsString) -> Result<Background, String> {
-        let Some(digits) = text
-            .to_str()
-            .and_then(|text| text.strip_prefix('#'))
-            .filter(|_| !Path::new(&text).exists())
-        else {
-            return Ok(Background::Image(text.into()));
-        };
-        let is_color = digits.len() == 6 && digits.chars().all(|digit| digit.is_ascii_hexdigit());
-        let number = u32::from_str_radix(digits, 16).ok().filter(|_| is_color);
-        let [_, red, green, blue] = number
-            .ok_or("expected an image, or a colour such as '#1840B0'")?
-            .to_be_bytes();
-        Ok(Background::Color(Color::rgb(red, green, blue)))
+        match text.to_str() {
+            Some(color) if color.starts_with('#') && !Path::new(color).exists() => {
+                let opaque = Color::parse(color).filter(|_| color.len() == "#RRGGBB".len());
+                let wrong = "expected an image, or a colour such as '#1840B0'";
+                Ok(Background::Color(opaque.ok_or(wrong)?))
+            }
+            _ => Ok(Background::Image(text.into())),
+        }
     }
 }
 
 impl fmt::Display for Background {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Background::Color(Color([red, green, blue, _])) => {
-                write!(formatter, "#{red:02X}{green:02X}{blue:02X}")
-            }
+            Background::Color(color) => color.fmt(formatter),
             Background::Image(path) => path.display().fmt(formatter),
+        }
+    }
+}
+
+pub fn parse_tint(text: OsString) -> Result<Color, String> {
+    let color = text.to_str().and_then(Color::parse);
+    color.ok_or("expected a colour such as '#FF8000', or '#FF800080' with alpha".into())
+}
+
+/// How large a sprite is drawn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Scale {
+    Times(f64),
+    /// Over the whole canvas.
+    Fill,
+}
+
+impl FromStr for Scale {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Scale, String> {
+        match text.parse() {
+            _ if text.eq_ignore_ascii_case("fill") => Ok(Scale::Fill),
+            Ok(factor) if (0.001..=1000.0).contains(&factor) => Ok(Scale::Times(factor)),
+            _ => Err("expected `fill`, or a number from 0.001 to 1000".into()),
+        }
+    }
+}
+
+impl fmt::Display for Scale {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Scale::Times(factor) => factor.fmt(formatter),
+            Scale::Fill => formatter.write_str("fill"),
         }
     }
 }

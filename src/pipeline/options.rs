@@ -8,15 +8,16 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::option_values::{
-    Background, ForPass, Page, TextureOption, parse_point, parse_time, quoted_option,
+    Background, ForPass, Page, Scale, TextureOption, parse_point, parse_time, parse_tint, quoted,
 };
+use crate::base::color::Color;
 use crate::base::frame::{Drag, FrameInputs};
 use crate::base::geometry::{Point, Size};
 use crate::gl::{Blend, Filter, GlChoice, GlVersion, Wrap};
 use crate::scenes;
 use crate::shader::Define;
 use crate::shader::dialects::Dialect;
-use crate::shader::setting::Setting;
+use crate::uniforms::setting::Setting;
 
 /// Nothing here has a default, so that what is given can win over a `.quadfx` file.
 #[derive(Args, Clone, Default)]
@@ -36,13 +37,17 @@ pub struct Options {
     #[arg(long = "texture", value_name = "[PASS:][NAME=]FILE", value_parser = for_pass(TextureOption::parse))]
     pub textures: Vec<ForPass<TextureOption>>,
 
-    /// A uniform's value. Each V is a number, FROM..TO@SECONDS, mouse.x or mouse.y
+    /// A uniform's value. Each V is a number, FROM..TO@SECONDS, mouse.x, mouse.y or #RRGGBB[AA]
     #[arg(long = "set", value_name = "[PASS:]NAME=V[,V...]")]
     pub settings: Vec<ForPass<Setting>>,
 
     /// A macro; it replaces the shader's own
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     pub defines: Vec<Define>,
+
+    /// Text that the game puts before the shader; repeatable
+    #[arg(long = "prepend", value_name = "[PASS:]FILE", value_parser = for_pass(|path| Ok(PathBuf::from(path))))]
+    pub prepends: Vec<ForPass<PathBuf>>,
 
     /// water-post or a shader, run over the finished canvas; repeatable
     #[arg(long = "post", value_name = "TARGET")]
@@ -52,9 +57,25 @@ pub struct Options {
     #[arg(long = "background", value_name = "[PASS:]FILE|#RRGGBB", value_parser = for_pass(Background::parse))]
     pub backgrounds: Vec<ForPass<Background>>,
 
-    /// alpha, premultiplied, add or replace: how a sprite is blended, as in LÖVE [default: alpha]
+    /// alpha, premultiplied, add, multiply or replace: how a sprite is blended, as in LÖVE [default: alpha]
     #[arg(long = "blend", value_name = "[PASS:]MODE")]
     pub blends: Vec<ForPass<Blend>>,
+
+    /// Draw the target's sprite N times its size, or over the whole canvas
+    #[arg(
+        long = "scale",
+        value_name = "[PASS:]N|fill",
+        allow_hyphen_values = true
+    )]
+    pub scales: Vec<ForPass<Scale>>,
+
+    /// The vertex colour of the target's sprite, as LÖVE's setColor gives it [default: white]
+    #[arg(long = "tint", value_name = "[PASS:]#RRGGBB[AA]", value_parser = for_pass(parse_tint))]
+    pub tints: Vec<ForPass<Color>>,
+
+    /// Draw as LÖVE does with t.gammacorrect [default: as a Lua target's conf.lua says]
+    #[arg(long)]
+    pub gamma_correct: bool,
 
     /// Put the sprite at X,Y on a transparent texture page of this size
     #[arg(long, value_name = "WxH+X+Y")]
@@ -151,6 +172,10 @@ impl Options {
             posts: [others.posts, self.posts].concat(),
             backgrounds: join(others.backgrounds, self.backgrounds),
             blends: join(others.blends, self.blends),
+            scales: join(others.scales, self.scales),
+            tints: join(others.tints, self.tints),
+            prepends: [others.prepends, self.prepends].concat(),
+            gamma_correct: self.gamma_correct || others.gamma_correct,
             page: self.page.or(others.page),
             size: self.size.or(others.size),
             no_text: self.no_text || others.no_text,
@@ -162,28 +187,31 @@ impl Options {
     }
 
     /// The images that these options name.
-    pub fn images(&self) -> Vec<PathBuf> {
-        let mut images: Vec<PathBuf> = self
-            .textures
-            .iter()
-            .map(|texture| texture.value.path.clone())
-            .collect();
-        for background in &self.backgrounds {
-            if let Background::Image(path) = &background.value {
-                images.push(path.clone());
-            }
-        }
-        images
+    pub fn images_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let backgrounds = self
+            .backgrounds
+            .iter_mut()
+            .filter_map(|entry| match &mut entry.value {
+                Background::Image(path) => Some(path),
+                Background::Color(_) => None,
+            });
+        let textures = self.textures.iter_mut().map(|entry| &mut entry.value.path);
+        textures.chain(backgrounds)
+    }
+
+    /// The images and the texts that they name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files: Vec<PathBuf> = self.clone().images_mut().map(|path| path.clone()).collect();
+        files.extend(self.prepends.iter().map(|entry| entry.value.clone()));
+        files
     }
 
     pub fn change_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
-        for texture in &mut self.textures {
-            texture.value.path = change(&texture.value.path);
+        for path in self.images_mut() {
+            *path = change(path);
         }
-        for background in &mut self.backgrounds {
-            if let Background::Image(path) = &mut background.value {
-                *path = change(path);
-            }
+        for entry in &mut self.prepends {
+            entry.value = change(&entry.value);
         }
         for post in self
             .posts
@@ -194,17 +222,39 @@ impl Options {
         }
     }
 
-    /// Each option that is given, as a command line would give it.
+    /// Each option that is given, as it is typed in a shell or a `.quadfx` file.
     pub fn to_words(&self) -> Vec<String> {
-        fn each<T: Display>(option: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
+        let typed = self
+            .to_arguments()
+            .into_iter()
+            .map(|(option, value)| match value {
+                Some(value) => format!("{option} {}", quoted(&value)),
+                None => option.into(),
+            });
+        typed.collect()
+    }
+
+    /// Each option that is given, with its value unless it is a flag.
+    pub fn to_arguments(&self) -> Vec<Argument> {
+        fn each<T: Display>(
+            option: &'static str,
+            values: impl IntoIterator<Item = T>,
+        ) -> Vec<Argument> {
+            let values = values.into_iter();
             values
-                .into_iter()
-                .map(|value| quoted_option(option, &value))
+                .map(|value| (option, Some(value.to_string())))
                 .collect()
+        }
+        fn flag(option: &'static str, is_given: bool) -> Vec<Argument> {
+            Vec::from_iter(is_given.then_some((option, None)))
         }
         fn name(choice: Option<impl ValueEnum>) -> Option<String> {
             Some(choice?.to_possible_value()?.get_name().into())
         }
+        let prepends = self.prepends.iter().map(|entry| ForPass {
+            pass: entry.pass,
+            value: entry.value.display(),
+        });
         [
             each("--size", self.size),
             each("--time", self.time),
@@ -214,20 +264,16 @@ impl Options {
             ),
             each("--texture", &self.textures),
             each("--set", &self.settings),
-            each(
-                "-D",
-                self.defines
-                    .iter()
-                    .map(|Define { name, value }| format!("{name}={value}")),
-            ),
+            each("-D", &self.defines),
+            each("--prepend", prepends),
             each("--post", self.posts.iter().map(|post| post.display())),
             each("--background", &self.backgrounds),
             each("--blend", &self.blends),
+            each("--scale", &self.scales),
+            each("--tint", &self.tints),
+            flag("--gamma-correct", self.gamma_correct),
             each("--page", self.page),
-            self.no_text
-                .then(|| "--no-text".to_owned())
-                .into_iter()
-                .collect(),
+            flag("--no-text", self.no_text),
             each("--filter", name(self.filter)),
             each("--wrap", name(self.wrap)),
             each("--dialect", self.dialect.map(|dialect| dialect.name)),
@@ -236,3 +282,5 @@ impl Options {
         .concat()
     }
 }
+
+type Argument = (&'static str, Option<String>);

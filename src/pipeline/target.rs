@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::sprite_resource::first_frame;
 use crate::picture;
 use crate::scenes::{self, Scene};
-use crate::shader::dialects::Dialect;
-use crate::shader::lua::LuaFile;
-use crate::shader::{NotAShader, Source};
+use crate::shader::source::lua::LuaFile;
+use crate::shader::source::{NotAShader, Source};
 use crate::system::{files, terminal};
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl Target {
                 terminal::suggest(&name, known)
             );
         }
-        match path {
+        match first_frame(&path).unwrap_or(path) {
             folder if folder.is_dir() => Target::in_folder(&folder),
             lua if files::has_extension(&lua, "lua") => Ok(Target::Lua(lua, 1)),
             resource if files::has_extension(&resource, "yy") => Target::of_resource(&resource),
@@ -92,13 +92,12 @@ impl Target {
         }
     }
 
-    /// `dialect` is the one that the user has named for shader files, if any.
-    pub fn source(&self, dialect: Option<&'static Dialect>) -> Result<Source> {
+    /// The text of a shader of the user's.
+    pub(super) fn source(&self) -> Result<Source> {
         match self {
-            Target::Scene(scene) => scene.source(),
-            Target::File(path) => Source::read(path, dialect),
+            Target::File(path) => Source::read(path),
             Target::Lua(path, number) => LuaFile::read(path)?.source(*number),
-            Target::Image(_) => scenes::file::IMAGE.source(),
+            Target::Scene(_) | Target::Image(_) => bail!("{self} is no shader file"),
         }
     }
 

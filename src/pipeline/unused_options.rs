@@ -3,10 +3,11 @@
 use anyhow::{Result, bail};
 
 use super::bindings::Feed;
+use super::report::SEND_FAILS;
 use super::{ForPass, Pipeline, TextureOption};
-use crate::shader::setting::Setting;
-use crate::shader::uniforms::Applied;
 use crate::system::terminal;
+use crate::uniforms::setting::Setting;
+use crate::uniforms::{Applied, root};
 
 /// Fails on a name that no shader has, and warns of one that is there and unused.
 pub fn check(pipelines: &[Pipeline]) -> Result<()> {
@@ -19,7 +20,7 @@ pub fn check(pipelines: &[Pipeline]) -> Result<()> {
         check_texture(pipelines, texture)?;
     }
     for define in distinct(options().flat_map(|options| &options.defines)) {
-        if !passes().any(|pass| pass.source.mentions(&define.name)) {
+        if !passes().any(|pass| pass.shader.mentions(&define.name)) {
             terminal::warn(&format!(
                 "-D {} changes nothing: no shader has that name in it",
                 define.name
@@ -31,29 +32,40 @@ pub fn check(pipelines: &[Pipeline]) -> Result<()> {
     {
         terminal::warn("--dialect changes nothing: it is for shader files");
     }
+    if options().any(|options| !options.prepends.is_empty())
+        && !passes().any(|pass| pass.target.is_users_shader())
+    {
+        terminal::warn("--prepend changes nothing: it is for shader files");
+    }
     for pipeline in pipelines {
         let options = &pipeline.effect.options;
-        let backgrounds = options
-            .backgrounds
-            .iter()
-            .map(|background| ("--background", background.pass));
-        for (option, number) in
-            backgrounds.chain(options.blends.iter().map(|blend| ("--blend", blend.pass)))
-        {
-            let mut reached = pipeline
-                .passes
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| number.is_none_or(|number| number == *index));
-            if !reached.any(|(_, pass)| pass.background.is_some()) {
-                let name = pipeline.effect.name();
-                terminal::warn(&format!(
-                    "{option} changes nothing in {name}: it is for an image, or a LÖVE or GameMaker shader of your own"
-                ));
-            }
-        }
+        check_sprite_option(pipeline, "--background", &options.backgrounds, None);
+        check_sprite_option(pipeline, "--blend", &options.blends, None);
+        check_sprite_option(pipeline, "--scale", &options.scales, Some(0));
+        check_sprite_option(pipeline, "--tint", &options.tints, Some(0));
     }
     Ok(())
+}
+
+/// `usual_pass` is the one that an entry without a number is for, unless it is for all.
+fn check_sprite_option<T>(
+    pipeline: &Pipeline,
+    option: &str,
+    entries: &[ForPass<T>],
+    usual_pass: Option<usize>,
+) {
+    for entry in entries {
+        let reached = match entry.pass.or(usual_pass) {
+            Some(number) => &pipeline.passes[number..=number],
+            None => &pipeline.passes,
+        };
+        if reached.iter().all(|pass| pass.sprite.is_none()) {
+            let name = pipeline.effect.name();
+            terminal::warn(&format!(
+                "{option} changes nothing in {name}: it is for an image, or a LÖVE or GameMaker shader of your own"
+            ));
+        }
+    }
 }
 
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -78,7 +90,7 @@ fn check_setting(pipelines: &[Pipeline], setting: &ForPass<Setting>) -> Result<(
     let name = &setting.value.name;
     match best {
         Applied::Set => {}
-        Applied::OptimisedAway => warn_of_unused(name),
+        Applied::OptimisedAway => warn_of_unused(pipelines, name),
         Applied::Undeclared => {
             let passes = pipelines
                 .iter()
@@ -118,7 +130,7 @@ fn check_texture(pipelines: &[Pipeline], texture: &ForPass<TextureOption>) -> Re
     }
     match (takers.first(), &texture.value.name) {
         (Some(_), _) if takers.iter().any(|binding| binding.is_read) => {}
-        (Some(binding), _) => warn_of_unused(&binding.name),
+        (Some(binding), _) => warn_of_unused(pipelines, &binding.name),
         (None, Some(name)) => {
             bail!(
                 "there is no texture `{name}`{} (the first needs no name); {}",
@@ -146,10 +158,22 @@ fn check_texture(pipelines: &[Pipeline], texture: &ForPass<TextureOption>) -> Re
     Ok(())
 }
 
-fn warn_of_unused(name: &str) {
-    terminal::warn(&format!(
-        "`{name}` changes nothing: the driver optimised it away, as unused or constant"
-    ));
+fn warn_of_unused(pipelines: &[Pipeline], name: &str) {
+    let mut passes = pipelines.iter().flat_map(|pipeline| &pipeline.passes);
+    let is_loves = passes.any(|pass| {
+        let prefix = format!("`{}`", root(name));
+        pass.target.is_users_shader()
+            && pass
+                .dropped_uniforms()
+                .iter()
+                .any(|note| note.contains(&prefix))
+    });
+    terminal::warn(&match is_loves {
+        true => format!("`{name}` changes nothing: it is unused, {SEND_FAILS}"),
+        false => {
+            format!("`{name}` changes nothing: the driver optimised it away, as unused or constant")
+        }
+    });
 }
 
 fn place<T>(option: &ForPass<T>) -> String {

@@ -9,7 +9,7 @@ use crate::gl::GlVersion;
 
 pub fn headless(forced: Option<GlVersion>) -> Result<Context> {
     let mut ladder = Ladder::new(forced)?;
-    if let Some(context) = on_egl_device(&mut ladder) {
+    if let Some(context) = on_egl_device(&mut ladder, false) {
         return Ok(context);
     }
     if !has_display() {
@@ -23,9 +23,14 @@ pub fn headless(forced: Option<GlVersion>) -> Result<Context> {
     Window::open_with(ladder, settings).map(|(_, context)| context)
 }
 
+/// A context on Mesa's software device, whatever GPU the machine has.
+pub fn headless_in_software(gl_version: GlVersion) -> Option<Context> {
+    on_egl_device(&mut Ladder::new(Some(gl_version)).ok()?, true)
+}
+
 /// Devices come with real GPUs first, so an old GPU on a low GL version wins over software on a high one.
 #[cfg(all(unix, not(target_os = "macos")))]
-fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
+fn on_egl_device(ladder: &mut Ladder, only_software: bool) -> Option<Context> {
     use anyhow::{Context as _, bail};
     use glutin::api::egl;
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -43,6 +48,9 @@ fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
         }
     })?;
     devices.iter().enumerate().find_map(|(index, device)| {
+        if only_software && !device.extensions().contains("EGL_MESA_device_software") {
+            return None;
+        }
         let config = ladder.attempt(&format!("EGL device {index}"), || {
             // The default template asks for a window, and matches nothing here.
             let template = ConfigTemplateBuilder::new()
@@ -70,6 +78,6 @@ fn on_egl_device(ladder: &mut Ladder) -> Option<Context> {
 }
 
 #[cfg(any(windows, target_os = "macos"))]
-fn on_egl_device(_: &mut Ladder) -> Option<Context> {
+fn on_egl_device(_: &mut Ladder, _: bool) -> Option<Context> {
     None
 }

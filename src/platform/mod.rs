@@ -7,7 +7,7 @@ mod ladder;
 mod library_failures;
 mod window;
 
-pub use headless::headless;
+pub use headless::{headless, headless_in_software};
 pub use input::{Event, Key, Modifiers, NamedKey};
 pub use ladder::Context;
 pub use window::{Window, WindowSettings};

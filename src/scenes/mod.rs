@@ -2,14 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
-
 use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::Size;
 use crate::gl::Filter;
 use crate::painter::Painter;
-use crate::shader::Source;
 
 /// Embeds a file from `glsl/` with its name.
 macro_rules! glsl {
@@ -67,19 +64,18 @@ pub struct Scene {
     /// Whether the animation never repeats and its time is a 32-bit float, which grows too coarse
     /// to be smooth after hours. A window then keeps its clock small.
     pub needs_small_times: bool,
-    pub iterations: Option<Iterations>,
+    pub loop_bound: Option<LoopBound>,
     /// The uniforms that take only some values.
     pub ranges: &'static [(&'static str, RangeInclusive<f64>)],
     /// Whether `--post` may put a finished canvas in the first slot.
     pub is_post_effect: bool,
 }
 
-/// A shader's loop, which `-D MAX_ITER` makes shorter for a GPU that it does not fit.
+/// The uniform that bounds a shader's loop, unless `-D MAX_ITER` puts a constant in its place.
 #[derive(Clone, Copy)]
-pub struct Iterations {
+pub struct LoopBound {
+    pub uniform: &'static str,
     pub usual: u32,
-    /// The uniform that bounds the loop unless the macro is defined.
-    pub uniform: Option<&'static str>,
 }
 
 pub struct BundledImage {
@@ -98,12 +94,8 @@ impl Scene {
         period: |_| None,
         step_rate: None,
         needs_small_times: false,
-        iterations: None,
+        loop_bound: None,
         ranges: &[],
         is_post_effect: false,
     };
-
-    pub fn source(&self) -> Result<Source> {
-        Source::bundled(self.shader)
-    }
 }

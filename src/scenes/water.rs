@@ -1,6 +1,6 @@
 //! The GLSL Sandbox original.
 
-use super::{Iterations, Scene};
+use super::Scene;
 use crate::base::frame::FrameInputs;
 use crate::painter::{Coverage, Painter};
 
@@ -9,10 +9,6 @@ pub static SCENE: Scene = Scene {
     about: "Light on rippling water",
     shader: &[glsl!("water.frag")],
     needs_small_times: true,
-    iterations: Some(Iterations {
-        usual: 8,
-        uniform: None,
-    }),
     draw,
     ..Scene::BLANK
 };

@@ -1,6 +1,6 @@
 //! The water as a Unity image effect.
 
-use super::{BundledImage, Iterations, Scene};
+use super::{BundledImage, LoopBound, Scene};
 use crate::base::frame::FrameInputs;
 use crate::painter::{Coverage, Painter};
 
@@ -16,9 +16,9 @@ pub static SCENE: Scene = Scene {
     ranges: &[("_MaxIter", 1.0..=256.0)],
     is_post_effect: true,
     needs_small_times: true,
-    iterations: Some(Iterations {
+    loop_bound: Some(LoopBound {
+        uniform: "_MaxIter",
         usual: 8,
-        uniform: Some("_MaxIter"),
     }),
     draw,
     ..Scene::BLANK

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ExitStatus};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use super::{stderr, terminal};
 
@@ -56,22 +54,6 @@ pub fn if_clean(end: impl FnOnce()) {
 pub fn without_interruption<T>(work: impl FnOnce() -> T) -> T {
     let _lock = leftovers();
     work()
-}
-
-/// Does work that cannot be stopped, such as waiting for a driver, and aborts if it takes too long.
-pub fn with_deadline<T>(limit: Duration, message: &str, work: impl FnOnce() -> T) -> T {
-    let (done, waiting) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        let watch = move || {
-            if waiting.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
-                abort(message);
-            }
-        };
-        // Without a thread to watch it, the work is done all the same.
-        let _ = thread::Builder::new().spawn_scoped(scope, watch);
-        let _hangs_up_when_dropped = done;
-        work()
-    })
 }
 
 /// A file or a folder that is removed on drop.

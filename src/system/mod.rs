@@ -8,3 +8,4 @@ pub mod memory;
 pub mod output;
 pub mod stderr;
 pub mod terminal;
+pub mod worker;

@@ -94,7 +94,6 @@ fn a_misplaced_command_is_pointed_out() {
         ("--gl 2.1 render planet -o x.png", "put the command first"),
         ("rendr planet", "did you mean `render`?"),
         ("planet -o x.png", "quadfx render"),
-        ("compare over.png planet", "put the scene first"),
     ] {
         Scratch::new().run(arguments).fails(advice);
     }

@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use quadfx::Interface;
 use quadfx::{Coverage, Disc};
-use quadfx::{DIALECTS, Define, Glsl, Part, Source, parse_log_entry, translate};
+use quadfx::{DIALECTS, Define, Glsl, Part, Shader, Source, parse_log_entry, translate};
 use quadfx::{Letterbox, Point, Rect, Region, Size};
 use quadfx::{LuaFile, Setting, Value};
-use quadfx::{Summary, check_limits};
+use quadfx::{Summary, preprocess};
 use quadfx::{clean, tokenize, unify_line_ends};
 
 /// Pieces of GLSL in any order, which reach more of the parser than random characters do.
@@ -53,21 +53,48 @@ proptest! {
         // The lines in between end any comment, directive or statement that the soup left open.
         let text = format!("{soup} \n/**/ \n;;;;;;;;;;\nlandmark");
         let line = unify_line_ends(&text).matches('\n').count();
-        let source = Source::from_text(Part::new("soup", &text), Some(DIALECTS[dialect])).unwrap();
-        let _ = check_limits(&source, &[]);
-        Interface::of(&source, &[]);
+        let source = Source::new(Part::new("soup", &text), None);
+        let shader = Shader::new(source, Some(DIALECTS[dialect]), &[], &[]).unwrap();
         for glsl in [Glsl::V330, Glsl::Es100Mediump] {
-            let translation = translate(&source, &[], glsl);
-            let code = if source.fragment.is_some() { translation.fragment } else { translation.vertex };
-            prop_assert_eq!(code.text.lines().position(|line| line.contains("landmark")), Some(code.prelude_lines + line));
+            Interface::of(&shader, glsl).unwrap();
+            let translation = translate(&shader, glsl).unwrap();
+            let code = if shader.fragment.is_some() { translation.fragment } else { translation.vertex };
+            let found = code.text.lines().position(|line| line.contains("landmark"));
+            // An `#if` may leave it out, and a macro's open bracket may take it in.
+            if found.is_some() || !soup.contains('#') {
+                prop_assert_eq!(found, Some(code.shader_lines.start + line));
+            }
         }
     }
 
     #[test]
-    fn small_parsers_never_panic(text in "[0-9a-z_=,.:()\\[\\] x×é-]{0,16}") {
+    fn a_condition_has_the_value_that_rust_gives_it(a in -99..99i32, b in 1..99i32, c in 0..4i32) {
+        let wanted = i32::from((a + b * c - (a << c)) / b % 7 <= c || (a & b == c && a != 0));
+        let text = format!(
+            "#define TIMES(x, y) (x) * (y)\n#if (A + TIMES(B, {c}) - (A << {c})) / B % 7 <= {c} || (A & B) == {c} && !!A && defined A\n1\n#elif !defined(C)\n0\n#else\n2\n#endif"
+        );
+        let live = preprocess(&format!("#define A ({a})\n#define B {b:#x}\n"), &text).unwrap();
+        prop_assert_eq!(live.trim(), wanted.to_string());
+        prop_assert_eq!(live.matches('\n').count(), text.matches('\n').count());
+    }
+
+    #[test]
+    fn small_parsers_never_panic(text in "[0-9a-z_=,.:()\\[\\] x×é@#\n-]{0,16}") {
         let _ = (text.parse::<Size>(), text.parse::<Region>(), text.parse::<Setting>(), parse_log_entry(&text));
+    }
+
+    #[test]
+    fn an_option_that_parses_stays_on_one_line(
+        name in "[ab\n]{1,3}",
+        values in prop::collection::vec("\n?(1|0\\.\\.1@\n?2|mouse\\.x|#10203[04]|@)\n?", 1..3),
+    ) {
+        let text = format!("{name}={}", values.join(","));
         if let Ok(define) = text.parse::<Define>() {
             prop_assert_eq!(define.directive().lines().count(), 1);
+        }
+        if let Ok(setting) = text.parse::<Setting>() {
+            prop_assert_eq!(setting.to_string().lines().count(), 1);
+            prop_assert_eq!(setting.to_string().parse(), Ok(setting));
         }
     }
 
@@ -92,7 +119,7 @@ proptest! {
         let before = pieces.join("\n") + "\n";
         let lua = LuaFile::parse("a.lua", format!("{before}s = [=[vec4 effect(x[y[0]])]=]").as_bytes());
         prop_assert_eq!(lua.shader_count(), 1);
-        prop_assert_eq!(lua.source(1).unwrap().fragment.unwrap().line_number(0), before.lines().count() + 1);
+        prop_assert_eq!(lua.source(1).unwrap().main.place(0).1, before.lines().count() + 1);
     }
 
     #[test]

@@ -34,7 +34,13 @@ impl Case {
             .max()
             .unwrap_or(0);
         let frames = measure::round_frames(&pipeline, 0, timed.max(arguments.warmup as usize));
-        pipeline.vet(renderer, &frames)?;
+        // Compiling and guarding are no part of a frame's time.
+        let first = pipeline.frame(0.0);
+        pipeline.draw(renderer, &first)?;
+        pipeline.guard_run(
+            renderer,
+            frames.last().map_or(0.0, |last| last.time - first.time),
+        )?;
 
         let users_passes: Vec<&Pass> = pipeline
             .passes

@@ -57,8 +57,12 @@ fn csv_output(path: &Path, inputs: &[PathBuf]) -> Result<Output> {
     let output = Output::create(path, inputs)?;
     if path.is_file() && !files::has_extension(path, "csv") {
         let is_shader = || {
-            Effect::parse(path.into(), &Options::default())
-                .is_ok_and(|effect| effect.target.source(None).is_ok())
+            Effect::parse(path.into(), &Options::default()).is_ok_and(|effect| {
+                effect
+                    .plans()
+                    .flat_map(|plan| plan.shader())
+                    .any(|shader| shader.has_entry_point)
+            })
         };
         ensure!(
             !(crate::check::is_named_like_a_target(path) || picture::is_image(path) || is_shader()),

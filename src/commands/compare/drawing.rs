@@ -6,13 +6,16 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use super::sides::{Origin, Side, Sides};
+use crate::base::frame::FrameInputs;
 use crate::commands::{ensure_draws, headless_renderer};
-use crate::compare::error;
+use crate::compare::{Difference, Pair, cause, error};
+use crate::gl::GlVersion;
 use crate::love;
 use crate::painter::Renderer;
 use crate::picture::{self, Picture};
 use crate::pipeline::{Effect, Pass, Pipeline};
-use crate::shader::problem::Refusal;
+use crate::shader::Refusal;
+use crate::shader::dialects::Arithmetic;
 use crate::system::terminal;
 
 /// A target's frame, with what is needed to tell whether its shader drew anything.
@@ -118,6 +121,41 @@ fn in_two_contexts(effects: &[Effect; 2]) -> Result<[Frame; 2]> {
         terminal::warn("neither GL takes both targets, so a mistyped option would go unnoticed");
     }
     Ok(frames)
+}
+
+/// Whether the sides agree once those that were drawn on ES are drawn again with 32 bits.
+pub fn is_precision_the_cause(sides: &Sides, pair: Pair, difference: &Difference) -> bool {
+    let [a, b] = [&sides.a, &sides.b].map(|side| at_full_precision(side).ok().flatten());
+    if sides.zoom != 1.0 || (a.is_none() && b.is_none()) {
+        return false;
+    }
+    let exact = Pair {
+        ours: a.as_ref().unwrap_or(pair.ours),
+        theirs: b.as_ref().unwrap_or(pair.theirs),
+        ..pair
+    };
+    exact.ours.dimensions() == exact.theirs.dimensions()
+        && exact.measure().pixels_over as f64
+            <= difference.pixels_over as f64 * (1.0 - cause::EXPLAINED)
+}
+
+/// `None` for a side that we did not draw on ES.
+fn at_full_precision(side: &Side) -> Result<Option<Picture>> {
+    let Origin::Drawn { effect, time } = &side.origin else {
+        return Ok(None);
+    };
+    if !effect.options.gl_version().is_some_and(GlVersion::is_es) {
+        return Ok(None);
+    }
+    // Only ES 3 has a `gl_FragCoord` of 32 bits.
+    let renderer = headless_renderer(Some(GlVersion::Es3))?;
+    let exact = effect.with_arithmetic(Arithmetic::FullPrecision)?;
+    let mut pipeline = Pipeline::reload(renderer.device(), &exact, None)?;
+    let frame = FrameInputs {
+        time: *time,
+        ..pipeline.frame(0.0)
+    };
+    pipeline.picture(&renderer, &frame).map(Some)
 }
 
 /// Any two shaders agree if they drew nothing, and easily do if they drew one colour. Each frame

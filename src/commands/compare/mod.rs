@@ -131,6 +131,8 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     let same = is_few && visible_patch.is_none() && pixels_off_edge.is_none();
     let cause = if same {
         None
+    } else if drawing::is_precision_the_cause(&sides, pair, difference) {
+        Some(Cause::Precision)
     } else {
         cause::find(pair, difference)
     };

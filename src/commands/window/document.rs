@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use crate::pipeline::effect_file::{self, Text};
 use crate::pipeline::{Effect, ForPass, Options};
 use crate::scenes::Scene;
-use crate::shader::setting::Setting;
-use crate::shader::uniforms::root;
+use crate::uniforms::root;
+use crate::uniforms::setting::Setting;
 
 #[derive(Clone)]
 pub struct Document {

@@ -6,9 +6,9 @@ use anyhow::{Error, Result};
 
 use crate::pipeline::Pipeline;
 use crate::platform::{Key, Modifiers, NamedKey};
-use crate::shader::setting::{Setting, Value, format_value, parse_finite};
-use crate::shader::types::Scalar;
-use crate::shader::uniforms::{Owner, Uniform, root};
+use crate::shader::glsl::types::Scalar;
+use crate::uniforms::setting::{Setting, Value, format_value, parse_finite};
+use crate::uniforms::{Owner, Uniform, root};
 
 const HELP: [&str; 3] = [
     "Type a number; Enter sets it",

@@ -11,11 +11,11 @@ use crate::base::frame::FrameInputs;
 use crate::gl::Device;
 use crate::painter::Renderer;
 use crate::pipeline::{Effect, ForPass, Options, Pipeline, Target, quoted_option};
-use crate::shader::problem::Refusal;
-use crate::shader::setting::Setting;
-use crate::shader::uniforms::{Applied, Owner, root};
+use crate::shader::Refusal;
 use crate::system::files::Stamp;
 use crate::system::terminal;
+use crate::uniforms::setting::Setting;
+use crate::uniforms::{Applied, Owner, root};
 
 pub struct Live {
     device: Device,
@@ -27,6 +27,8 @@ pub struct Live {
     fallback: Option<Pipeline>,
     /// Whether the pipeline has refused a frame, so that its last picture stays until a change.
     is_halted: bool,
+    /// Whether the pipeline's loops have been tried a moment ahead, where time may lengthen them.
+    has_looked_ahead: bool,
     /// Why the last attempt to load or draw failed.
     pub error: Option<String>,
     /// The effect's files, as they were just before they were read.
@@ -54,6 +56,7 @@ impl Live {
             pipeline,
             fallback: None,
             is_halted: false,
+            has_looked_ahead: false,
             error: None,
             stamps,
             changes: BTreeMap::new(),
@@ -69,7 +72,15 @@ impl Live {
         if self.is_halted {
             return Ok(());
         }
-        match (self.pipeline.draw(renderer, frame), self.fallback.take()) {
+        let mut drawn = Ok(());
+        if !std::mem::replace(&mut self.has_looked_ahead, true) {
+            let elapsed = frame.time - self.pipeline.frame(0.0).time;
+            drawn = self.pipeline.guard_run(renderer, elapsed + 1.0);
+        }
+        match (
+            drawn.and_then(|()| self.pipeline.draw(renderer, frame)),
+            self.fallback.take(),
+        ) {
             (Err(error), fallback) if error.is::<Refusal>() => {
                 self.show_error(&error);
                 self.is_halted = fallback.is_none();
@@ -156,7 +167,7 @@ impl Live {
         if !self.is_halted {
             self.fallback.get_or_insert(replaced);
         }
-        (self.error, self.is_halted) = (None, false);
+        (self.error, self.is_halted, self.has_looked_ahead) = (None, false, false);
     }
 
     /// Gives a uniform of one pass a new value. Fails if it cannot take it.

@@ -1,17 +1,19 @@
 //! GameMaker's GLSL ES 1.00, drawing on the application surface.
 
-use super::{Dialect, Exams, Subject, odd_space, scale_and_move};
-use crate::base::frame::FrameInputs;
-use crate::base::geometry::{Size, YAxis};
-use crate::shader::judge::{Exam, Platform, Rules};
-use crate::shader::outline::{Outline, Storage};
-use crate::shader::portable::{DEFAULT_VERTEX, Port};
-use crate::shader::scanner::drop_half_characters;
-use crate::shader::source::stages_as_given;
-use crate::shader::translation::{Attribute, Code};
-use crate::shader::{Define, Glsl, Part, Source, Stage};
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
-const PRELUDE: &str = include_str!("../../../glsl/prelude/gamemaker.glsl");
+use super::{Attribute, Build, Compiler, Desktop, Dialect, Platform, Port, Shader, Subject};
+use super::{UniformInputs, odd_space, refusal, scale_and_move, stages_as_given};
+use crate::base::geometry::YAxis;
+use crate::shader::glsl::outline::{Outline, Storage};
+use crate::shader::glsl::scanner::{clean, drop_half_characters};
+use crate::shader::glsl::{Glsl, Problem, Refusal, define_flags};
+use crate::shader::source::Part;
+
+static PRELUDE: LazyLock<String> =
+    LazyLock::new(|| clean(include_str!("../../../glsl/prelude/gamemaker.glsl")));
+
 /// Studio 1.4 keeps both stages in one file, with this between them.
 const STUDIO_MARKER: &str =
     "//######################_==_YOYO_SHADER_MARKER_==_######################@~";
@@ -22,13 +24,22 @@ pub static GAMEMAKER: Dialect = Dialect {
     name: "gamemaker",
     title: "GameMaker",
     recognises,
-    split_file: split_studio_file,
     tidy: remove_fold_marks,
     arrange: stages_as_given,
-    exams,
-    // GameMaker translates the shader for each platform itself.
-    driver_may_refuse: false,
-    saving_fault: |part, _| odd_space(part),
+    prelude: &PRELUDE,
+    macros,
+    port: Some(Port {
+        entry_point: None,
+        webgl_version: Some(100),
+        has_vertex_stage: false,
+    }),
+    builds,
+    encoding_problem: |part, _| odd_space(part),
+    send_line: |name, values| {
+        Some(format!(
+            "shader_set_uniform_f(shader_get_uniform(shader, \"{name}\"), {values});"
+        ))
+    },
     advice: &[(
         &[
             "'gm_BaseTexture' : redefinition",
@@ -36,7 +47,6 @@ pub static GAMEMAKER: Dialect = Dialect {
         ],
         "remove the line; GameMaker declares it for you",
     )],
-    translate,
     attribute,
     love_host: Some(include_str!("../../../glsl/love-hosts/gamemaker.glsl")),
     y_axis: YAxis::Down,
@@ -47,8 +57,7 @@ pub static GAMEMAKER: Dialect = Dialect {
     ..Dialect::USUAL
 };
 
-fn recognises(shader: &Outline) -> bool {
-    let words = shader.words();
+fn recognises(shader: &Outline, words: &HashSet<&str>) -> bool {
     let has_its_words = words
         .iter()
         .any(|word| word.starts_with("gm_") || *word == "endregion");
@@ -60,16 +69,12 @@ fn recognises(shader: &Outline) -> bool {
     shader.function("main").is_some() && (has_its_words || (has_varying && !is_plain_glsl))
 }
 
-fn split_studio_file(part: &Part) -> Option<[Part; 2]> {
+/// The vertex and the fragment stage, if the file holds both.
+pub fn split_studio_file(part: &Part) -> Option<[Part; 2]> {
     let (vertex, fragment) = part.original.split_once(STUDIO_MARKER)?;
-    let lines_before = vertex.matches('\n').count();
-    Some([
-        Part::new(&part.file, vertex),
-        Part {
-            lines_before,
-            ..Part::new(&part.file, fragment)
-        },
-    ])
+    let mut stages = [vertex, fragment].map(|text| Part::new(&part.file, text));
+    stages[1].lines_before = vertex.matches('\n').count();
+    Some(stages)
 }
 
 /// GameMaker takes its editor's fold marks for comments.
@@ -79,29 +84,44 @@ fn remove_fold_marks(text: &str) -> String {
         .replace("#endregion", "//")
 }
 
-fn exams(source: &Source, defines: &[Define], platform: Platform) -> Exams {
-    let rules = match platform {
-        Platform::Gl33 | Platform::Gl21 => Rules::Angle,
-        Platform::Es2 => Rules::Phone,
-        Platform::Web => Rules::WebGl,
-    };
-    let start = include_str!("../../../glsl/prelude/gamemaker-judged.glsl");
-    Ok(vec![Exam::in_glsl_es(
-        source,
-        defines,
-        &[start, PRELUDE].concat(),
-        rules,
-    )])
+fn macros(shader: &Shader, build: Build) -> String {
+    let is_windows = build.desktop == Some(Desktop::Windows) && !shader.is_desktop_glsl;
+    define_flags(&[
+        ("QFX_WINDOWS", is_windows),
+        ("QFX_MAC_AND_LINUX", build.desktop.is_some() && !is_windows),
+        ("QFX_DESKTOP_GLSL", shader.is_desktop_glsl),
+    ])
 }
 
-fn translate(source: &Source, defines: &[Define], glsl: Glsl, stage: Stage) -> Code {
-    let port = Port {
-        prelude: &[PRELUDE, DEFAULT_VERTEX].concat(),
-        entry_point: None,
-        webgl_version: Some("100"),
-        keeps_precisions: !source.is_bundled,
+fn builds(shader: &Shader, platform: Platform) -> Result<Vec<Build>, Refusal> {
+    let on = |desktop, glsl, compiler| Build {
+        desktop: Some(desktop),
+        ..Build::new(platform, glsl, compiler)
     };
-    port.translate(source, defines, glsl, stage)
+    if shader.is_desktop_glsl {
+        if platform.is_desktop() {
+            return Ok(vec![on(Desktop::MacAndLinux, Glsl::V120, Compiler::Driver)]);
+        }
+        let message = "its .yy says that it is desktop GLSL, which is for Mac and Linux only";
+        let problem = Problem::in_file(shader.file(), message)
+            .with_fix("give the game a GLSL ES shader for the other platforms");
+        return Err(refusal(shader, platform, vec![problem]));
+    }
+    Ok(match platform {
+        Platform::Gl33 | Platform::Gl21 => {
+            let mut builds = vec![on(Desktop::Windows, Glsl::Es100, Compiler::Angle)];
+            if shader.contains("_YY_") {
+                builds.push(on(Desktop::MacAndLinux, Glsl::Es100, Compiler::Angle));
+            }
+            builds
+        }
+        Platform::Web => vec![Build::new(platform, Glsl::Es100, Compiler::WebGl)],
+        _ => vec![Build::new(
+            platform,
+            platform.oldest_glsl(),
+            Compiler::Driver,
+        )],
+    })
 }
 
 fn attribute(name: &str) -> Option<Attribute> {
@@ -113,18 +133,18 @@ fn attribute(name: &str) -> Option<Attribute> {
     }
 }
 
-fn uniform(name: &str, frame: &FrameInputs, _: &[Size]) -> Option<Vec<f64>> {
-    (name == "gm_Matrices").then(|| {
-        let [width, height] = frame.resolution();
-        let scale = [
-            2.0 / width,
-            2.0 / height,
-            1.0 / (2.0 * CAMERA_DISTANCE - 1.0),
-        ];
-        let view = scale_and_move([1.0; 3], [-width / 2.0, -height / 2.0, CAMERA_DISTANCE]);
-        let projection = scale_and_move(scale, [0.0, 0.0, -scale[2]]);
-        let world = scale_and_move([1.0; 3], [0.0; 3]);
-        let combined = scale_and_move(scale, [-1.0, -1.0, (CAMERA_DISTANCE - 1.0) * scale[2]]);
-        [view.clone(), projection, world, view, combined].concat()
-    })
+fn uniform(name: &str, inputs: &UniformInputs) -> Option<Vec<f64>> {
+    if name != "gm_Matrices" {
+        return None;
+    }
+    let [width, height] = inputs.frame.resolution();
+    // On a desktop, clip space runs up while the rows run down. The prelude turns it back.
+    let down = if inputs.glsl.is_es() { 1.0 } else { -1.0 };
+    let depth = 1.0 / (2.0 * CAMERA_DISTANCE - 1.0);
+    let scale = [2.0 / width, down * 2.0 / height, depth];
+    let view = scale_and_move([1.0; 3], [-width / 2.0, -height / 2.0, CAMERA_DISTANCE]);
+    let projection = scale_and_move(scale, [0.0, 0.0, -depth]);
+    let world = scale_and_move([1.0; 3], [0.0; 3]);
+    let combined = scale_and_move(scale, [-1.0, -down, (CAMERA_DISTANCE - 1.0) * depth]);
+    Some([view.clone(), projection, world, view, combined].concat())
 }

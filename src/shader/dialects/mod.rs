@@ -1,28 +1,37 @@
 //! Each engine's rules and conventions. Bundled scenes and users' files both go through these.
 
 mod gamemaker;
+mod identify;
 mod love;
 mod plain;
+mod platform;
 mod sandbox;
+mod shader;
 mod shadertoy;
 mod unity;
 
-pub(super) use love::stages as love_stages;
-pub use love::text_for_love;
+pub use platform::{Build, Compiler, Desktop, Platform};
+pub use shader::{Arithmetic, Shader};
 
-use anyhow::{Result, bail};
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use super::judge::advice::Advice;
-use super::judge::{Exam, Platform};
-use super::outline::Outline;
-use super::problem::Problem;
-use super::scanner::{self, clean, drop_half_characters};
-use super::source::stages_as_given;
-use super::translation::{Attribute, Code};
-use super::{Define, Glsl, NotAShader, Part, Source, Stage};
+use anyhow::{Result, ensure};
+
+use super::glsl::outline::Outline;
+use super::glsl::scanner::{self, clean, drop_half_characters};
+use super::glsl::{Glsl, Problem, Refusal};
+use super::source::Part;
 use crate::base::frame::FrameInputs;
 use crate::base::geometry::{Size, YAxis};
 use crate::system::terminal;
+
+/// What a browser defines beside `__VERSION__`.
+const WEBGL_MACROS: &str = "#define GL_ES 1
+#define GL_FRAGMENT_PRECISION_HIGH 1
+#define GL_OES_standard_derivatives 1
+#define GL_EXT_shader_texture_lod 1
+";
 
 /// In the order that they are tried on a file.
 pub static ALL: [&Dialect; 6] = [
@@ -36,8 +45,10 @@ pub static ALL: [&Dialect; 6] = [
 
 /// A vertex and a fragment stage. `None` is the dialect's default one.
 type Stages = (Option<Part>, Option<Part>);
-/// The texts that an engine would compile, or why it would not get that far.
-type Exams = Result<Vec<Exam>, Problem>;
+/// A fix, for a compiler's message that holds any of these phrases.
+pub type Advice = (&'static [&'static str], &'static str);
+/// The values of a uniform that the engine provides, if it has one of this name.
+type BuiltIn = fn(&str, &UniformInputs) -> Option<Vec<f64>>;
 
 pub struct Dialect {
     /// For `--dialect`.
@@ -45,31 +56,37 @@ pub struct Dialect {
     pub title: &'static str,
 
     // How its files are read.
-    pub(super) recognises: fn(&Outline) -> bool,
-    /// Its own words for GLSL's types and qualifiers.
-    pub(super) aliases: &'static [(&'static str, &'static str)],
-    /// Cuts a file that holds a vertex and then a fragment shader in two.
-    pub(super) split_file: fn(&Part) -> Option<[Part; 2]>,
+    /// Takes the outline of the live code, and all the words of the text.
+    recognises: fn(&Outline, &HashSet<&str>) -> bool,
     /// Removes what the engine's tools remove before a compiler sees the text.
-    pub(super) tidy: fn(&str) -> String,
+    tidy: fn(&str) -> String,
     /// Finds the stages in a file, and in the vertex shader beside it if there is one.
-    pub(super) arrange: fn(Option<Part>, Part) -> Result<Stages>,
-
-    // How it is judged.
-    pub(super) exams: fn(&Source, &[Define], Platform) -> Exams,
-    /// Whether a shader that passes its exams still has to suit the GLSL of the platform's driver.
-    pub(super) driver_may_refuse: bool,
-    /// What the engine refuses in the way that a file is saved, and we can read all the same.
-    pub(super) saving_fault: fn(&Part, Platform) -> Option<Problem>,
-    pub(super) advice: &'static [Advice],
-    pub(super) remarks: fn(&Source) -> Vec<String>,
+    arrange: fn(Option<Part>, Part) -> Result<Stages>,
 
     // How it is compiled.
-    pub(super) translate: fn(&Source, &[Define], Glsl, Stage) -> Code,
+    /// The names that it declares, from `glsl/prelude/`.
+    prelude: &'static LazyLock<String>,
+    /// Directives that go before the prelude.
+    macros: fn(&Shader, Build) -> String,
+    /// `None` where the shader reaches the driver as it is written.
+    pub(super) port: Option<Port>,
     /// What an attribute of this name is given.
     pub(super) attribute: fn(&str) -> Option<Attribute>,
     /// Surrounds a bundled fragment shader so that LÖVE can run it.
-    pub(super) love_host: Option<&'static str>,
+    pub love_host: Option<&'static str>,
+
+    // How it is judged.
+    /// What the engine compiles on a platform, or why it does not get that far. Where there is
+    /// nothing, no engine runs the dialect there, and only our translation counts.
+    pub(super) builds: fn(&Shader, Platform) -> Result<Vec<Build>, Refusal>,
+    /// What the engine refuses in the way that a file is saved, and we can read all the same.
+    pub(super) encoding_problem: fn(&Part, Platform) -> Option<Problem>,
+    /// An entry point that does nothing, with which a library of functions can be compiled.
+    pub(super) empty_entry_point: &'static str,
+    pub(super) advice: &'static [Advice],
+    /// The line of a game's code that gives a uniform these values.
+    pub(super) send_line: fn(&str, &str) -> Option<String>,
+    warnings: fn(&Shader) -> Vec<String>,
 
     // How it is drawn.
     pub y_axis: YAxis,
@@ -80,9 +97,35 @@ pub struct Dialect {
     /// Whether its images repeat and have mipmaps, unless the user says otherwise.
     pub tiles_textures: bool,
     pub floors_mouse: bool,
-    /// The value of a built-in uniform, given the frame and the sizes of the textures. A texture
-    /// that the shader does not read has no size.
-    pub(super) uniform: fn(&str, &FrameInputs, &[Size]) -> Option<Vec<f64>>,
+    pub uniform: BuiltIn,
+}
+
+/// How a dialect's shaders are carried to a driver's GLSL.
+#[derive(Clone, Copy)]
+pub struct Port {
+    /// The function that the prelude calls, or `None` if the shader has a `main` of its own.
+    pub entry_point: Option<&'static str>,
+    /// The `__VERSION__` that the shader sees, if it was written for a browser or for ANGLE.
+    pub webgl_version: Option<u32>,
+    /// Whether the prelude has a vertex stage. Otherwise a lone fragment shader gets one that
+    /// fills its varyings by their names.
+    pub has_vertex_stage: bool,
+}
+
+/// What a vertex carries, in the order of the locations.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Attribute {
+    Position,
+    TexCoord,
+    Color,
+}
+
+/// What the uniforms that an engine provides depend on.
+pub struct UniformInputs<'a> {
+    pub frame: &'a FrameInputs,
+    /// A texture that the shader does not read has no size.
+    pub textures: &'a [Size],
+    pub glsl: Glsl,
 }
 
 /// What a shader is drawn on.
@@ -109,26 +152,27 @@ impl Dialect {
     const USUAL: Dialect = Dialect {
         name: "",
         title: "",
-        recognises: |_| false,
-        aliases: &[],
-        split_file: |_| None,
+        recognises: |_, _| false,
         tidy: drop_half_characters,
         arrange: |_, fragment| stages_as_given(None, fragment),
-        exams: |_, _, _| Ok(Vec::new()),
-        driver_may_refuse: true,
-        saving_fault: |part, platform| odd_space(part).filter(|_| platform == Platform::Web),
-        advice: &[],
-        remarks: |_| Vec::new(),
-        translate: plain::translate,
+        prelude: &plain::PRELUDE,
+        macros: |_, _| String::new(),
+        port: None,
         attribute: |_| None,
         love_host: None,
+        builds: only_on_the_web,
+        encoding_problem: |part, platform| odd_space(part).filter(|_| platform == Platform::Web),
+        empty_entry_point: "void main() {}",
+        advice: &[],
+        send_line: |_, _| None,
+        warnings: |_| Vec::new(),
         y_axis: YAxis::Up,
         subject: Subject::Canvas,
         samplers: &[],
         spare_samplers: SpareSamplers::BundledPicture,
         tiles_textures: false,
         floors_mouse: false,
-        uniform: |_, _, _| None,
+        uniform: |_, _| None,
     };
 
     pub fn named(name: &str) -> Result<&'static Dialect, String> {
@@ -143,8 +187,47 @@ impl Dialect {
         })
     }
 
+    pub fn love() -> &'static Dialect {
+        &love::LOVE
+    }
+
     pub fn is_love(&self) -> bool {
         *self == love::LOVE
+    }
+
+    pub fn is_gamemaker(&self) -> bool {
+        *self == gamemaker::GAMEMAKER
+    }
+
+    /// Whether its engine runs on phones, at their precision. Websites promise 32 bits.
+    pub fn runs_on_phones(&self) -> bool {
+        self.is_love() || self.is_gamemaker()
+    }
+
+    fn prelude(&self) -> &str {
+        self.prelude
+    }
+
+    /// A shader from a browser takes the `#if` branches that it took there, on any driver.
+    fn predefined_macros(&self, shader: &Shader, build: Build) -> String {
+        let has_version = shader.parts().any(|part| part.cleaned.contains("#version"));
+        let is_as_in_browser = !has_version && !shader.is_desktop_glsl;
+        let version = match (build.compiler, self.port) {
+            (Compiler::Angle | Compiler::WebGl, _) => Some(100),
+            (Compiler::Translator, Some(port)) if is_as_in_browser => port.webgl_version,
+            _ => None,
+        };
+        let Some(version) = version else {
+            return build.glsl.macros();
+        };
+        let mut macros = format!("#define __VERSION__ {version}\n{WEBGL_MACROS}");
+        if build.glsl == Glsl::Es100Mediump {
+            macros += "#undef GL_FRAGMENT_PRECISION_HIGH\n";
+        }
+        if build.compiler != Compiler::Translator && !self.is_love() {
+            macros += "#undef GL_EXT_shader_texture_lod\n";
+        }
+        macros
     }
 
     /// The mouse in pixels, as the engine reports it.
@@ -164,46 +247,33 @@ impl PartialEq for Dialect {
     }
 }
 
-/// The dialect of a shader's whole text, which is `forced` if the user has named one.
-pub(super) fn identify(
-    file: &str,
-    text: &str,
-    forced: Option<&'static Dialect>,
-) -> Result<&'static Dialect> {
-    let cleaned = clean(&drop_half_characters(text));
-    let plain_outline = Outline::of(&cleaned);
-    if let Some(language) = foreign_language(&plain_outline) {
-        bail!(NotAShader(format!(
-            "{file} is {language}, which quadfx does not run; give it a file of plain GLSL"
-        )));
-    }
-    let is_its = |dialect: &&Dialect| match dialect.aliases {
-        [] => (dialect.recognises)(&plain_outline),
-        aliases => (dialect.recognises)(&Outline::with_aliases(&cleaned, aliases)),
-    };
-    match forced.or_else(|| ALL.into_iter().find(is_its)) {
-        Some(dialect) => Ok(dialect),
-        None => bail!(NotAShader(format!(
-            "{file} has no `effect`, `mainImage` or `main` function; if a macro hides it, give --dialect"
-        ))),
-    }
+/// The stages of a dialect that keeps each in a file of its own.
+fn stages_as_given(vertex: Option<Part>, fragment: Part) -> Result<Stages> {
+    let words = Outline::of(&fragment.cleaned).words();
+    ensure!(
+        vertex.is_some() || !words.contains("gl_Position"),
+        "{} holds a vertex shader; put its fragment shader beside it as a .fsh file of the same \
+         name (.frag beside .vert)",
+        fragment.file
+    );
+    Ok((vertex, Some(fragment)))
 }
 
-/// The name of the shader's language, if that is plainly not GLSL.
-fn foreign_language(outline: &Outline) -> Option<&'static str> {
-    let words = outline.words();
-    let has = |names: &[&str]| names.iter().any(|name| words.contains(name));
-    if has(&["SubShader", "CGPROGRAM", "HLSLPROGRAM"]) {
-        Some("Unity ShaderLab")
-    } else if outline.at(0) == "shader_type" {
-        Some("Godot's shading language")
-    } else if has(&["newShader"]) && has(&["love"]) {
-        Some("Lua without a .lua name")
-    } else if has(&["float4", "half4", "fixed4"]) && !has(&["vec4"]) {
-        Some("HLSL")
-    } else {
-        None
-    }
+/// For a dialect that we carry to every GL ourselves, so that only a browser has a say.
+fn only_on_the_web(_: &Shader, platform: Platform) -> Result<Vec<Build>, Refusal> {
+    Ok(match platform {
+        Platform::Web => vec![Build::new(platform, Glsl::Es100, Compiler::WebGl)],
+        _ => Vec::new(),
+    })
+}
+
+/// An engine's refusal of a shader.
+pub(super) fn refusal(shader: &Shader, platform: Platform, problems: Vec<Problem>) -> Refusal {
+    let (engine, file, platform) = (shader.dialect.title, shader.file(), platform.title());
+    Refusal::verdict(
+        format!("{engine} would refuse {file} on {platform}"),
+        problems,
+    )
 }
 
 /// The first no-break or other odd space outside the comments. We read it as a space.
@@ -219,7 +289,7 @@ fn odd_space(part: &Part) -> Option<Problem> {
         u32::from(character)
     );
     Some(
-        Problem::at(part, index, &message)
+        part.problem(index, &message)
             .with_fix("retype the line's spaces; text from a web page often has these"),
     )
 }

@@ -1,65 +1,55 @@
 //! Plain GLSL, which belongs to no engine: a file with its own `#version` or vertex stage.
 
-use super::{Dialect, Exams, scale_and_move};
-use crate::shader::judge::{Exam, Platform};
-use crate::shader::outline::Outline;
-use crate::shader::portable::{DEFAULT_VERTEX, Port};
-use crate::shader::prelude::MARKER;
-use crate::shader::source::stages_as_given;
-use crate::shader::translation::{Attribute, Code};
-use crate::shader::{Define, Glsl, Source, Stage};
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
-const PRELUDE: &str = include_str!("../../../glsl/prelude/plain.glsl");
+use super::{Attribute, Dialect, Port, scale_and_move, stages_as_given};
+use crate::shader::glsl::outline::Outline;
+use crate::shader::glsl::scanner::clean;
+
+pub static PRELUDE: LazyLock<String> =
+    LazyLock::new(|| clean(include_str!("../../../glsl/prelude/plain.glsl")));
 
 pub static PLAIN: Dialect = Dialect {
     name: "glsl",
     title: "GLSL",
     recognises,
     arrange: stages_as_given,
-    exams: exams_in_browser,
+    port: Some(Port {
+        entry_point: None,
+        webgl_version: None,
+        has_vertex_stage: false,
+    }),
     advice: &[(
         &["'#version'"],
         "WebGL 1 takes only `#version 100`, on the first line",
     )],
-    attribute,
+    attribute: Attribute::by_name,
     // The quad is already in clip space.
-    uniform: |name, _, _| is_transform(name).then(|| scale_and_move([1.0; 3], [0.0; 3])),
+    uniform: |name, _| is_transform(name).then(|| scale_and_move([1.0; 3], [0.0; 3])),
     ..Dialect::USUAL
 };
 
-fn recognises(shader: &Outline) -> bool {
-    let words = shader.words();
+fn recognises(live: &Outline, words: &HashSet<&str>) -> bool {
     let has_sandbox_names = words.contains("surfacePosition") || words.contains("backbuffer");
-    let is_whole = shader.has_version() || words.contains("gl_Position");
-    shader.function("main").is_some() && is_whole && !has_sandbox_names
+    let is_whole = live.has_version() || words.contains("gl_Position");
+    live.function("main").is_some() && is_whole && !has_sandbox_names
 }
 
-pub fn translate(source: &Source, defines: &[Define], glsl: Glsl, stage: Stage) -> Code {
-    let prelude = &[PRELUDE, DEFAULT_VERTEX].concat();
-    let port = Port {
-        prelude,
-        entry_point: None,
-        webgl_version: None,
-        keeps_precisions: false,
-    };
-    port.translate(source, defines, glsl, stage)
-}
-
-fn exams_in_browser(source: &Source, defines: &[Define], platform: Platform) -> Exams {
-    Ok(Exam::only_on_the_web(source, defines, MARKER, platform))
-}
-
-/// Programs name their attributes as they like, so this goes by the usual syllables.
-fn attribute(name: &str) -> Option<Attribute> {
-    let has = |parts: &[&str]| parts.iter().any(|part| name.to_lowercase().contains(part));
-    match name {
-        _ if has(&["pos"]) => Some(Attribute::Position),
-        _ if has(&["col", "tint"]) => Some(Attribute::Color),
-        _ if has(&["norm", "tangent"]) => None,
-        _ if has(&["texc", "tex_c", "texture", "uv"]) => Some(Attribute::TexCoord),
-        _ if has(&["vert", "point", "corner"]) => Some(Attribute::Position),
-        _ if has(&["tex", "coord"]) => Some(Attribute::TexCoord),
-        _ => None,
+impl Attribute {
+    /// Programs name their attributes and varyings as they like, so this goes by the usual syllables.
+    pub fn by_name(name: &str) -> Option<Attribute> {
+        let name = name.to_lowercase().replace("vertex", "");
+        let has = |syllables: [&str; 2]| syllables.iter().any(|part| name.contains(part));
+        if has(["col", "tint"]) {
+            Some(Attribute::Color)
+        } else if has(["pos", "fragcoord"]) {
+            Some(Attribute::Position)
+        } else if has(["tex", "uv"]) {
+            Some(Attribute::TexCoord)
+        } else {
+            None
+        }
     }
 }
 

@@ -1,27 +1,24 @@
 //! GLSL Sandbox, and any other fragment shader that only has a `main`.
 
-use super::{Dialect, Exams, SpareSamplers, Subject};
-use crate::base::frame::FrameInputs;
-use crate::base::geometry::{Size, YAxis};
-use crate::shader::judge::{Exam, Platform};
-use crate::shader::portable::Port;
-use crate::shader::prelude::MARKER;
-use crate::shader::translation::Code;
-use crate::shader::{Define, Source};
+use std::sync::LazyLock;
 
-const PORT: Port = Port {
-    prelude: include_str!("../../../glsl/prelude/sandbox.glsl"),
-    entry_point: None,
-    webgl_version: Some("100"),
-    keeps_precisions: false,
-};
+use super::{Dialect, Port, SpareSamplers, Subject, UniformInputs};
+use crate::base::geometry::YAxis;
+use crate::shader::glsl::scanner::clean;
+
+static PRELUDE: LazyLock<String> =
+    LazyLock::new(|| clean(include_str!("../../../glsl/prelude/sandbox.glsl")));
 
 pub static SANDBOX: Dialect = Dialect {
     name: "sandbox",
     title: "GLSL Sandbox",
-    recognises: |shader| shader.function("main").is_some(),
-    exams,
-    translate: |source, defines, glsl, stage| PORT.translate(source, defines, glsl, stage),
+    recognises: |live, _| live.function("main").is_some(),
+    prelude: &PRELUDE,
+    port: Some(Port {
+        entry_point: None,
+        webgl_version: Some(100),
+        has_vertex_stage: true,
+    }),
     love_host: Some(include_str!("../../../glsl/love-hosts/sandbox.glsl")),
     subject: Subject::CanvasOnBlack,
     // The site leaves the frame before on unit 0, where every sampler points at first.
@@ -30,22 +27,8 @@ pub static SANDBOX: Dialect = Dialect {
     ..Dialect::USUAL
 };
 
-/// The site puts nothing before a shader.
-fn exams(source: &Source, defines: &[Define], platform: Platform) -> Exams {
-    let mut exams = Exam::only_on_the_web(source, defines, MARKER, platform);
-    for exam in &mut exams {
-        // All that its vertex stage offers.
-        let text =
-            "varying vec2 surfacePosition; void main() { surfacePosition = vec2(0.0); }".into();
-        exam.vertex = Some(Code {
-            text,
-            prelude_lines: 1,
-        });
-    }
-    Ok(exams)
-}
-
-fn uniform(name: &str, frame: &FrameInputs, _: &[Size]) -> Option<Vec<f64>> {
+fn uniform(name: &str, inputs: &UniformInputs) -> Option<Vec<f64>> {
+    let frame = inputs.frame;
     let ([width, height], [x, y]) = (frame.resolution(), frame.along(YAxis::Up, frame.mouse));
     Some(match name {
         "time" => vec![frame.time],

@@ -1,42 +1,34 @@
 //! Shadertoy's image pass.
 
-use super::{Dialect, Exams};
+use std::sync::LazyLock;
+
+use super::{Dialect, Port, UniformInputs};
 use crate::base::frame::{FRAME_RATE, FrameInputs};
 use crate::base::geometry::{Size, YAxis};
-use crate::shader::judge::{Exam, Platform};
-use crate::shader::portable::Port;
-use crate::shader::{Define, Source};
+use crate::shader::glsl::scanner::clean;
 
-const PORT: Port = Port {
-    prelude: include_str!("../../../glsl/prelude/shadertoy.glsl"),
-    entry_point: Some("mainImage"),
-    webgl_version: Some("300"),
-    keeps_precisions: false,
-};
+static PRELUDE: LazyLock<String> =
+    LazyLock::new(|| clean(include_str!("../../../glsl/prelude/shadertoy.glsl")));
 
 pub static SHADERTOY: Dialect = Dialect {
     name: "shadertoy",
     title: "Shadertoy",
-    recognises: |shader| shader.words().contains("mainImage") && !shader.has_certain_main(),
-    exams,
-    translate: |source, defines, glsl, stage| PORT.translate(source, defines, glsl, stage),
+    recognises: |live, _| live.words().contains("mainImage") && live.function("main").is_none(),
+    prelude: &PRELUDE,
+    port: Some(Port {
+        entry_point: Some("mainImage"),
+        webgl_version: Some(300),
+        has_vertex_stage: true,
+    }),
+    empty_entry_point: "void mainImage(out vec4 color, vec2 pixel) {}",
     samplers: &["iChannel0", "iChannel1", "iChannel2", "iChannel3"],
     tiles_textures: true,
     uniform,
     ..Dialect::USUAL
 };
 
-fn exams(source: &Source, defines: &[Define], platform: Platform) -> Exams {
-    let page = include_str!("../../../glsl/prelude/web-page.glsl");
-    Ok(Exam::only_on_the_web(
-        source,
-        defines,
-        &[page, PORT.prelude].concat(),
-        platform,
-    ))
-}
-
-fn uniform(name: &str, frame: &FrameInputs, textures: &[Size]) -> Option<Vec<f64>> {
+fn uniform(name: &str, inputs: &UniformInputs) -> Option<Vec<f64>> {
+    let (frame, textures) = (inputs.frame, inputs.textures);
     let resolution = |size: &Size| [size.width, size.height, size.width.min(1)].map(f64::from);
     Some(match name {
         "iResolution" => resolution(&frame.size).into(),

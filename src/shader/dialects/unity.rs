@@ -1,38 +1,28 @@
 //! A Unity image effect whose `frag` has been ported to GLSL.
 
-use super::{Dialect, Exams};
-use crate::shader::judge::{Exam, Platform};
-use crate::shader::portable::Port;
-use crate::shader::{Define, Source};
+use std::sync::LazyLock;
 
-const PORT: Port = Port {
-    prelude: include_str!("../../../glsl/prelude/unity.glsl"),
-    entry_point: Some("frag"),
-    webgl_version: None,
-    keeps_precisions: false,
-};
+use super::{Dialect, Port};
+use crate::shader::glsl::scanner::clean;
+
+static PRELUDE: LazyLock<String> =
+    LazyLock::new(|| clean(include_str!("../../../glsl/prelude/unity.glsl")));
 
 pub static UNITY: Dialect = Dialect {
     name: "unity",
     title: "Unity-style GLSL",
-    recognises: |shader| shader.function("frag").is_some() && shader.words().contains("v2f_img"),
-    exams,
-    translate: |source, defines, glsl, stage| PORT.translate(source, defines, glsl, stage),
+    recognises: |live, words| live.function("frag").is_some() && words.contains("v2f_img"),
+    prelude: &PRELUDE,
+    port: Some(Port {
+        entry_point: Some("frag"),
+        webgl_version: None,
+        has_vertex_stage: true,
+    }),
     love_host: Some(include_str!("../../../glsl/love-hosts/unity.glsl")),
     samplers: &["_MainTex"],
-    uniform: |name, frame, _| (name == "_Time").then(|| time_vector(frame.time).into()),
+    uniform: |name, inputs| (name == "_Time").then(|| time_vector(inputs.frame.time).into()),
     ..Dialect::USUAL
 };
-
-fn exams(source: &Source, defines: &[Define], platform: Platform) -> Exams {
-    let page = include_str!("../../../glsl/prelude/web-page.glsl");
-    Ok(Exam::only_on_the_web(
-        source,
-        defines,
-        &[page, PORT.prelude].concat(),
-        platform,
-    ))
-}
 
 /// The value of `_Time`.
 fn time_vector(time: f64) -> [f64; 4] {

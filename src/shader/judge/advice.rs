@@ -1,14 +1,17 @@
 //! The usual fix for each of the compilers' usual complaints.
 
-use crate::shader::dialects::Dialect;
-use crate::shader::problem::Problem;
+use crate::shader::dialects::{Advice, Build, Dialect, Shader};
+use crate::shader::glsl::initial_values::literal_values;
+use crate::shader::glsl::outline::{Outline, Storage};
+use crate::shader::glsl::{Glsl, Problem, Stage, builtins};
 
-/// A fix, for a message that holds any of these phrases. Both glslang's and Mesa's are listed.
-pub type Advice = (&'static [&'static str], &'static str);
-
+const SEND_IT: &str = "leave out the `= ...`, and send the value from your game";
+const CHECK_THE_NAME: &str =
+    "check the name; if your game puts another file before this one, give that to --prepend";
 const WRITE_FLOATS: &str =
     "GLSL ES does not turn integers into floats: write `2.0` for `2`, and `float(n)` for `n`";
 
+/// Both glslang's phrases and Mesa's are listed.
 const GENERAL: &[Advice] = &[
     (
         &["must be statically unrollable", "ooping not supported"],
@@ -21,7 +24,7 @@ const GENERAL: &[Advice] = &[
             "cannot initialize uniform",
             "cannot initialize this type of qualifier",
         ],
-        "leave out the `= ...`, and send the value from your game",
+        SEND_IT,
     ),
     (
         &[
@@ -123,39 +126,92 @@ const GENERAL: &[Advice] = &[
     ),
 ];
 
-/// Adds the usual fix to a problem that has none. The dialect's advice comes first.
-pub fn add_fix(problem: Problem, dialect: &Dialect) -> Problem {
-    if problem.fix.is_some() {
-        return problem;
+/// Adds the usual fix to each problem that has none.
+pub fn add_fixes(problems: &mut [Problem], shader: &Shader) {
+    for problem in problems.iter_mut().filter(|problem| problem.fix.is_none()) {
+        problem.fix = usual_fix(&problem.message, shader).map(String::from);
     }
-    let mentions = |phrases: &[&str]| {
-        phrases
-            .iter()
-            .any(|phrase| problem.message.contains(phrase))
-    };
-    let known = dialect
-        .advice
+    if problems
+        .iter()
+        .any(|problem| problem.fix.as_deref() == Some(SEND_IT))
+    {
+        add_send_lines(problems, shader);
+    }
+}
+
+fn usual_fix(message: &str, shader: &Shader) -> Option<&'static str> {
+    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+    let Dialect { advice, .. } = shader.dialect;
+    if let Some((_, fix)) = advice
         .iter()
         .chain(GENERAL)
-        .find(|(phrases, _)| mentions(phrases));
-    let mixes_types = (mentions(&["int'", " int "]) && mentions(&["float", "vec", "mat"]))
-        || mentions(&["implicitly convert"]);
-    let fix = match known {
-        Some((_, fix)) => fix,
-        None if mixes_types
-            || mentions(&[
-                "matching return type",
-                "function's return type",
-                "conversion on return",
-            ]) =>
-        {
-            WRITE_FLOATS
+        .find(|(phrases, _)| mentions(phrases))
+    {
+        return Some(fix);
+    }
+    let mixes_types = mentions(&["int'", " int "]) && mentions(&["float", "vec", "mat"]);
+    let needs_conversion = mentions(&[
+        "implicitly convert",
+        "matching return type",
+        "function's return type",
+        "conversion on return",
+    ]);
+    if mixes_types || needs_conversion {
+        Some(WRITE_FLOATS)
+    } else if mentions(&["no matching overloaded"]) && is_declared(message, shader) {
+        Some(
+            "check its arguments' types; GLSL ES wants `pow(x, 2.0)`, not `pow(x, 2)`, and older \
+             GLSL has `min`, `max`, `abs` and `clamp` for floats only",
+        )
+    } else if mentions(&[
+        "no matching overloaded",
+        "undeclared",
+        "no function with name",
+    ]) {
+        Some(CHECK_THE_NAME)
+    } else {
+        None
+    }
+}
+
+/// Whether the function that a message quotes is built in, or the shader's own.
+fn is_declared(message: &str, shader: &Shader) -> bool {
+    let name = message.split('\'').nth(1).unwrap_or_default();
+    let mut outlines = shader.parts().map(|part| Outline::of(&part.cleaned));
+    name == "Texel"
+        || name.starts_with("texture")
+        || !builtins::signatures(name).is_empty()
+        || outlines.any(|outline| outline.function(name).is_some())
+}
+
+/// Writes out the line of the game's code that takes the place of each initial value.
+fn add_send_lines(problems: &mut [Problem], shader: &Shader) {
+    for stage in [Stage::Fragment, Stage::Vertex] {
+        let live = shader.live_code(Build::for_drawing(Glsl::Es100), stage);
+        let (Some(part), Ok(live)) = (shader.part(stage), live) else {
+            continue;
+        };
+        let outline = Outline::of(live.split()[1]);
+        for uniform in outline.globals(Storage::Uniform) {
+            let Some(values) = literal_values(&outline, uniform) else {
+                continue;
+            };
+            let texts = values.iter().map(|&value| match uniform.type_name {
+                "bool" => (value != 0.0).to_string(),
+                _ => value.to_string(),
+            });
+            let values = texts.collect::<Vec<_>>().join(", ");
+            let (file, line) = part.place(outline.line(uniform.position));
+            let problem = problems
+                .iter_mut()
+                .find(|problem| (&*problem.file, problem.line) == (file, Some(line)));
+            if let Some(Problem { fix: Some(fix), .. }) = problem
+                && let Some(send) = (shader.dialect.send_line)(uniform.name, &values)
+                && fix.starts_with(SEND_IT)
+                && !fix.contains(&send)
+            {
+                *fix += &format!(": `{send}`");
+            }
         }
-        None if mentions(&["no matching overloaded"]) => {
-            "check its name and its arguments' types; GLSL ES wants `pow(x, 2.0)`, not `pow(x, 2)`, \
-             and older GLSL has `min`, `max`, `abs` and `clamp` for floats only"
-        }
-        None => return problem,
-    };
-    problem.with_fix(fix)
+    }
 }

@@ -1,206 +1,225 @@
-//! What GL drivers refuse in one stage, and glslang lets through.
+//! What real compilers refuse in one stage, and glslang lets through.
 
 use std::collections::{HashMap, HashSet};
 
-use super::preprocessed::Preprocessed;
-use crate::shader::builtins;
-use crate::shader::outline::{Outline, Scope};
-use crate::shader::problem::Problem;
-use crate::shader::repairs::RENAMED;
-use crate::shader::rewrite::Rewriter;
-use crate::shader::translation::Code;
+use super::unit::Unit;
+use crate::shader::dialects::Compiler;
+use crate::shader::glsl::builtins::{self, RENAMED};
+use crate::shader::glsl::outline::Scope;
+use crate::shader::glsl::rewrite::Rewriter;
+use crate::shader::glsl::scanner::Kind;
+use crate::shader::glsl::{Code, Glsl, Problem, Stage};
 
 /// The built-in variables that the core profile has kept. Its constants all start with `gl_Max`.
 const CORE_VARIABLES: &str = "gl_Position gl_PointSize gl_ClipDistance gl_VertexID gl_InstanceID gl_FragCoord \
     gl_FrontFacing gl_PointCoord gl_PrimitiveID gl_FragColor gl_FragData gl_FragDepth gl_DepthRange";
 
-pub fn check(stage: &Preprocessed) -> Result<(), Problem> {
-    check_extensions(stage)?;
-    check_prototypes(stage)?;
-    check_parameter_names(stage)?;
-    check_reserved_words(stage)?;
-    check_as_any_compiler(stage)
+/// How the names of the built-in uniforms that are structs begin.
+const BUILT_IN_STRUCTS: [&str; 6] = [
+    "gl_DepthRange",
+    "gl_Fog",
+    "gl_Light",
+    "gl_FrontMaterial",
+    "gl_FrontLight",
+    "gl_Back",
+];
+
+pub fn problems(unit: &Unit) -> Vec<Problem> {
+    let mut problems = unknown_members(unit);
+    if unit.build.compiler != Compiler::Validator {
+        problems.extend(redefined_parameters(unit));
+        problems.extend(call_without_body(unit));
+    }
+    if is_for_driver(unit) {
+        problems.extend(late_extension(unit));
+        problems.extend(mismatched_prototypes(unit));
+        problems.extend(unnamed_parameters(unit));
+        problems.extend(unit.users_code().filter_map(|at| forbidden_word(unit, at)));
+    }
+    problems
 }
 
-/// The part that holds in ANGLE too.
-pub fn check_as_any_compiler(stage: &Preprocessed) -> Result<(), Problem> {
-    check_parameters(stage)?;
-    check_bodies(stage)
+/// Whether a line of glslang's log is a warning that is an error to a driver.
+pub fn refuses(unit: &Unit, log_line: &str) -> bool {
+    is_for_driver(unit) && log_line.contains("type conversion on return values")
+}
+
+fn is_for_driver(unit: &Unit) -> bool {
+    matches!(unit.build.compiler, Compiler::Driver | Compiler::Translator)
 }
 
 /// On desktop GL, a function of the shader's hides every built-in one of that name from there on.
-/// Renaming it has the same effect on glslang.
-pub fn hide_overloaded_builtins(code: Code) -> Code {
-    let outline = Outline::of(&code.text);
+/// Renaming it has the same effect on glslang. `None` where there is no such function.
+pub fn with_overloaded_builtins_hidden(unit: &Unit) -> Option<Code> {
+    let outline = &unit.outline;
     let mut first_declared = HashMap::new();
-    for function in outline
-        .functions
-        .iter()
-        .filter(|function| !builtins::signatures(function.name).is_empty())
-    {
-        first_declared
-            .entry(function.name)
-            .or_insert(function.position);
+    for function in &outline.functions {
+        if !builtins::signatures(function.name).is_empty() {
+            first_declared
+                .entry(function.name)
+                .or_insert(function.position);
+        }
     }
-    if first_declared.is_empty() || code.text.starts_with("#version 100") {
-        return code;
+    if first_declared.is_empty() || unit.build.glsl.is_es() || !is_for_driver(unit) {
+        return None;
     }
-    let mut text = Rewriter::new(&outline);
+    let mut text = Rewriter::new(outline);
     for (position, token) in outline.tokens.iter().enumerate() {
         if first_declared
             .get(token.text)
             .is_some_and(|&declared| declared <= position)
         {
-            text.words[position] = format!("{RENAMED}{}", token.text).into();
+            text.prepend(position, RENAMED);
         }
     }
-    Code {
-        text: text.finish(),
-        prelude_lines: code.prelude_lines,
-    }
+    Some(unit.code.with_text(text.finish()))
 }
 
-fn check_extensions(stage: &Preprocessed) -> Result<(), Problem> {
-    let outline = &stage.outline;
-    let first_code = outline
-        .tokens
-        .iter()
-        .position(|token| !token.in_directive)
-        .unwrap_or(usize::MAX);
-    let mut extensions = outline
-        .directives
-        .iter()
-        .filter(|directive| directive.name == "extension");
-    match extensions.find(|directive| directive.tokens.start > first_code) {
-        Some(late) => Err(stage.problem(
-            late.tokens.start,
-            "#extension must come before all code, the engine's included",
-        )),
-        None => Ok(()),
+/// glslang misses wrong letters at the end of a swizzle, as in `uv.u`: see `parseSwizzleSelector`
+/// in its ParseContextBase.cpp.
+fn unknown_members(unit: &Unit) -> Vec<Problem> {
+    let outline = &unit.outline;
+    // The outline knows no members of built-in structs, and takes those of blocks for locals.
+    let has_other_structs = outline.tokens.windows(3).any(|tokens| {
+        BUILT_IN_STRUCTS
+            .iter()
+            .any(|start| tokens[0].text.starts_with(start))
+            || (matches!(tokens[0].text, "uniform" | "in" | "out") && tokens[2].text == "{")
+    });
+    if has_other_structs {
+        return Vec::new();
     }
+    let fields = outline
+        .variables
+        .iter()
+        .filter(|found| matches!(found.scope, Scope::Field(_)));
+    let fields: HashSet<&str> = fields.map(|field| field.name).collect();
+    let is_unknown = |&position: &usize| {
+        let member = outline.tokens[position];
+        let is_member = outline.at(position.wrapping_sub(1)) == "."
+            && member.kind == Kind::Word
+            && outline.at(position + 1) != "(";
+        is_member
+            && !member
+                .text
+                .chars()
+                .all(|letter| "xyzwrgbastpq".contains(letter))
+            && !fields.contains(member.text)
+    };
+    let problem = |position| {
+        let message = format!("'{}' : unknown swizzle selection", outline.at(position));
+        let fix = "a vector's components are x, y, z, w, or r, g, b, a, or s, t, p, q";
+        unit.problem(position, &message).with_fix(fix)
+    };
+    unit.users_code().filter(is_unknown).map(problem).collect()
+}
+
+fn late_extension(unit: &Unit) -> Option<Problem> {
+    // GameMaker moves each to the top, as our own translation does.
+    if unit.shader.dialect.port.is_some() {
+        return None;
+    }
+    let mut directives = unit.outline.directives.iter();
+    let late = directives
+        .find(|found| found.name == "extension" && unit.is_the_users(found.tokens.start))?;
+    let message = "#extension must come before all code, the engine's included";
+    Some(unit.problem(late.tokens.start, message))
 }
 
 /// On ES a function must return the precision that its prototype does.
-fn check_prototypes(stage: &Preprocessed) -> Result<(), Problem> {
-    let mut declared = HashMap::new();
-    for function in &stage.outline.functions {
-        let (name, precision) = (function.name, stage.precision(function.position - 1));
-        let first = *declared
-            .entry((name, &function.parameter_types))
-            .or_insert(precision);
+fn mismatched_prototypes(unit: &Unit) -> Vec<Problem> {
+    let (mut declared, mut problems) = (HashMap::new(), Vec::new());
+    for function in &unit.outline.functions {
+        let (name, precision) = (function.name, unit.precision(function.position - 1));
+        let signature = (name, &function.parameter_types);
+        let first = *declared.entry(signature).or_insert(precision);
         if first != precision {
             let message =
                 format!("`{name}` returns {precision}, and was declared to return {first}");
-            return Err(stage
-                .problem(function.position, &message)
-                .with_fix(&format!("write `{first}` before its type")));
+            let fix = format!("write `{first}` before its type");
+            problems.push(unit.problem(function.position, &message).with_fix(&fix));
         }
     }
-    Ok(())
+    problems
 }
 
 /// A function's outermost variables share one scope with its parameters.
-fn check_parameters(stage: &Preprocessed) -> Result<(), Problem> {
-    let outline = &stage.outline;
-    let mut parameters = HashSet::new();
-    for variable in &outline.variables {
+fn redefined_parameters(unit: &Unit) -> Vec<Problem> {
+    let (mut parameters, mut problems) = (HashSet::new(), Vec::new());
+    for variable in &unit.outline.variables {
+        let in_function = (unit.outline.function_at(variable.position), variable.name);
         match variable.scope {
-            Scope::Parameter(function) => drop(parameters.insert((function, variable.name))),
-            Scope::Local
-                if variable.is_outermost
-                    && parameters
-                        .contains(&(outline.function_at(variable.position), variable.name)) =>
-            {
+            Scope::Parameter(_) => drop(parameters.insert(in_function)),
+            Scope::Local if variable.is_outermost && parameters.contains(&in_function) => {
                 let message = format!("'{}' : redefinition of a parameter", variable.name);
-                return Err(stage
-                    .problem(variable.position, &message)
-                    .with_fix("leave out the type, or take another name"));
+                let fix = "leave out the type, or take another name";
+                problems.push(unit.problem(variable.position, &message).with_fix(fix));
             }
             _ => {}
         }
     }
-    Ok(())
+    problems
 }
 
-fn check_parameter_names(stage: &Preprocessed) -> Result<(), Problem> {
-    let outline = &stage.outline;
+fn unnamed_parameters(unit: &Unit) -> Vec<Problem> {
+    let outline = &unit.outline;
     let mut named_parameters = vec![0; outline.functions.len()];
     for variable in &outline.variables {
         if let Scope::Parameter(function) = variable.scope {
             named_parameters[function] += 1;
         }
     }
+    let mut problems = Vec::new();
     for (function, named) in outline.functions.iter().zip(named_parameters) {
         if function.body.is_some() && named < function.parameter_types.len() {
-            return Err(stage
-                .problem(function.position, "a parameter lacks a name")
-                .with_fix("name it, even if it is unused"));
+            let problem = unit.problem(function.position, "a parameter lacks a name");
+            problems.push(problem.with_fix("name it, even if it is unused"));
         }
     }
-    Ok(())
+    problems
 }
 
 /// glslang forgives a call of a function without a body, if the caller is itself never called.
-fn check_bodies(stage: &Preprocessed) -> Result<(), Problem> {
-    let outline = &stage.outline;
-    let mut bodiless: HashSet<&str> = outline
-        .functions
-        .iter()
-        .map(|function| function.name)
-        .collect();
-    for function in outline
-        .functions
-        .iter()
-        .filter(|function| function.body.is_some())
-    {
+fn call_without_body(unit: &Unit) -> Option<Problem> {
+    let outline = &unit.outline;
+    let functions = &outline.functions;
+    let mut bodiless: HashSet<&str> = functions.iter().map(|function| function.name).collect();
+    for function in functions.iter().filter(|function| function.body.is_some()) {
         bodiless.remove(function.name);
     }
-    let is_call = |&position: &usize| {
-        let is_prototype = outline
-            .functions
-            .binary_search_by_key(&position, |function| function.position)
-            .is_ok();
-        bodiless.contains(outline.at(position)) && outline.at(position + 1) == "(" && !is_prototype
-    };
-    match (0..outline.tokens.len()).find(is_call) {
-        Some(call) => Err(stage.problem(
-            call,
-            &format!("the link fails: `{}` has no body", outline.at(call)),
-        )),
-        None => Ok(()),
-    }
+    let mut code = functions
+        .iter()
+        .flat_map(|function| outline.body_of(function));
+    let call = code.find(|&at| bodiless.contains(outline.at(at)) && outline.at(at + 1) == "(")?;
+    let message = format!("the link fails: `{}` has no body", outline.at(call));
+    Some(unit.problem(call, &message))
 }
 
-fn check_reserved_words(stage: &Preprocessed) -> Result<(), Problem> {
-    let version = stage.version();
-    for (position, token) in stage.outline.tokens.iter().enumerate() {
-        let name = token.text;
-        let is_core = || {
-            name.starts_with("gl_Max") || CORE_VARIABLES.split_whitespace().any(|kept| kept == name)
-        };
-        let is_variable = || {
-            stage
-                .outline
-                .variables
-                .iter()
-                .any(|variable| variable.position == position)
-        };
-        if (version == 120 && name == "precision")
-            || (version == 330 && name == "row_major" && is_variable())
-        {
-            let message = format!(
-                "`{name}` is a reserved word in GLSL {}.{}",
-                version / 100,
-                version % 100
-            );
-            return Err(stage.problem(position, &message));
-        }
-        if version == 330 && (name == "ftransform" || (name.starts_with("gl_") && !is_core())) {
-            let message = format!("`{name}` is not in the core profile of GL 3.3");
-            return Err(stage
-                .problem(position, &message)
-                .with_fix("use the engine's own matrices, attributes and varyings"));
-        }
-    }
-    Ok(())
+fn forbidden_word(unit: &Unit, position: usize) -> Option<Problem> {
+    let name = unit.outline.at(position);
+    let is_in_layout = matches!(unit.outline.at(position + 1), ")" | ",");
+    let is_compatibility_only = name == "ftransform"
+        || (name.starts_with("gl_")
+            && !name.starts_with("gl_Max")
+            && !CORE_VARIABLES.split_whitespace().any(|kept| kept == name));
+    let (message, fix) = match (unit.build.glsl, name) {
+        (Glsl::V120, "precision") => (
+            "`precision` is a reserved word in GLSL 1.20".into(),
+            "put the statement inside `#ifdef GL_ES`",
+        ),
+        (Glsl::V330, "row_major") if !is_in_layout => (
+            "`row_major` is a reserved word in GLSL 3.30".into(),
+            "rename it",
+        ),
+        (Glsl::V330, _) if is_compatibility_only => (
+            format!("`{name}` is not in the core profile of GL 3.3"),
+            "use the engine's own matrices, attributes and varyings",
+        ),
+        (Glsl::Es100Mediump, "highp") if unit.stage == Stage::Fragment => (
+            "this GPU has no `highp` in fragment shaders".into(),
+            "write it only inside `#ifdef GL_FRAGMENT_PRECISION_HIGH`",
+        ),
+        _ => return None,
+    };
+    Some(unit.problem(position, &message).with_fix(fix))
 }

@@ -5,102 +5,107 @@
 
 use std::collections::HashMap;
 
-use super::Rules;
-use super::preprocessed::Preprocessed;
-use crate::shader::outline::{Outline, Scope, Storage, Variable};
-use crate::shader::problem::Problem;
+use super::unit::Unit;
+use crate::shader::dialects::Compiler;
+use crate::shader::glsl::outline::{Outline, Storage, Variable};
+use crate::shader::glsl::{Glsl, Problem};
 
-pub fn check(vertex: &Preprocessed, fragment: &Preprocessed, rules: Rules) -> Result<(), Problem> {
-    check_uniforms(vertex, fragment)?;
-    check_varyings(vertex, fragment, rules)
-}
-
-fn check_uniforms(vertex: &Preprocessed, fragment: &Preprocessed) -> Result<(), Problem> {
-    let in_vertex: HashMap<&str, &Variable> = vertex
-        .outline
-        .globals(Storage::Uniform)
-        .map(|uniform| (uniform.name, uniform))
-        .collect();
-
+pub fn problems(vertex: &Unit, fragment: &Unit) -> Vec<Problem> {
+    if fragment.build.compiler == Compiler::Validator {
+        return Vec::new();
+    }
+    let mut problems = Vec::new();
+    let in_vertex = by_name(&vertex.outline, &[Storage::Uniform]);
     for uniform in fragment.outline.globals(Storage::Uniform) {
-        let Some(other) = in_vertex.get(uniform.name) else {
-            continue;
-        };
-        check_types(vertex, other, fragment, uniform)?;
-        let (name, position) = (uniform.name, uniform.position);
-        let in_vertex = uniform_precision(vertex, other);
-        let in_fragment = uniform_precision(fragment, uniform);
-        let is_used = |stage: &Preprocessed| !stage.outline.uses_of_global(name).is_empty();
-        if in_vertex != in_fragment && is_used(vertex) && is_used(fragment) {
-            let message = format!(
-                "the link fails: `{name}` is {in_vertex} in the vertex stage and {in_fragment} in the fragment stage"
-            );
-            let fix = format!(
-                "declare it as `mediump {}`, or as `highp` in both stages",
-                uniform.type_name
-            );
-            return Err(fragment.problem(position, &message).with_fix(&fix));
+        if let Some(other) = in_vertex.get(uniform.name) {
+            problems.extend(check_uniform(vertex, other, fragment, uniform).err());
         }
     }
-    Ok(())
+    let outputs = by_name(&vertex.outline, &[Storage::Varying, Storage::Out]);
+    for input in by_name(&fragment.outline, &[Storage::Varying, Storage::In]).into_values() {
+        if fragment.is_the_users(input.position) {
+            let output = outputs.get(input.name).copied();
+            problems.extend(check_varying(vertex, output, fragment, input).err());
+        }
+    }
+    problems
 }
 
-fn check_varyings(
-    vertex: &Preprocessed,
-    fragment: &Preprocessed,
-    rules: Rules,
+fn by_name<'a>(outline: &'a Outline, storages: &[Storage]) -> HashMap<&'a str, &'a Variable<'a>> {
+    let globals = storages
+        .iter()
+        .flat_map(|&storage| outline.globals(storage));
+    globals.map(|global| (global.name, global)).collect()
+}
+
+fn is_used(unit: &Unit, name: &str) -> bool {
+    !unit.outline.uses_of_global(name).is_empty()
+}
+
+fn check_uniform(
+    vertex: &Unit,
+    other: &Variable,
+    fragment: &Unit,
+    uniform: &Variable,
 ) -> Result<(), Problem> {
-    let outputs = vertex
-        .outline
-        .globals(Storage::Varying)
-        .chain(vertex.outline.globals(Storage::Out));
-    let outputs: HashMap<&str, &Variable> = outputs.map(|output| (output.name, output)).collect();
-    let inputs = fragment
-        .outline
-        .globals(Storage::Varying)
-        .chain(fragment.outline.globals(Storage::In));
-    for input in inputs.filter(|input| fragment.is_the_users(input.position)) {
-        let name = input.name;
-        let is_set = match outputs.get(name) {
-            Some(output) => {
-                check_types(vertex, output, fragment, input)?;
-                // Only GLSL 1.20 minds a varying that is declared and never written.
-                let must_be_written = rules == Rules::Driver && vertex.version() == 120;
-                !must_be_written || !vertex.outline.uses_of_global(name).is_empty()
-            }
-            None => false,
-        };
-        // From 3.30 on, a varying that nothing sets is only undefined.
-        if !is_set && fragment.version() < 330 && !fragment.outline.uses_of_global(name).is_empty()
-        {
-            let message =
-                format!("the link fails: the vertex stage does not set the varying `{name}`");
-            let fix = "declare it in the vertex stage too, and give it a value there";
-            return Err(fragment.problem(input.position, &message).with_fix(fix));
-        }
+    check_types(other, fragment, uniform)?;
+    let name = uniform.name;
+    let in_vertex = uniform_precision(vertex, other);
+    let in_fragment = uniform_precision(fragment, uniform);
+    // ES 1.00 forgives it in a uniform that one stage does not use.
+    if in_vertex == in_fragment
+        || (fragment.build.glsl != Glsl::Es300
+            && !(is_used(vertex, name) && is_used(fragment, name)))
+    {
+        return Ok(());
     }
-    Ok(())
+    let message = format!(
+        "the link fails: `{name}` is {in_vertex} in the vertex stage and {in_fragment} in the fragment stage"
+    );
+    let fix = if fragment.shader.dialect.is_gamemaker() {
+        // On Windows a uniform in both stages would reach only one.
+        "give each stage a uniform with a name of its own".into()
+    } else {
+        let kind = uniform.type_name;
+        format!("declare it as `mediump {kind}`, or as `highp` in both stages")
+    };
+    Err(fragment.problem(uniform.position, &message).with_fix(&fix))
+}
+
+fn check_varying(
+    vertex: &Unit,
+    output: Option<&Variable>,
+    fragment: &Unit,
+    input: &Variable,
+) -> Result<(), Problem> {
+    let (name, glsl) = (input.name, fragment.build.glsl);
+    let is_set = match output {
+        Some(output) => {
+            check_types(output, fragment, input)?;
+            // Only GLSL 1.20 minds a varying that is declared and never written.
+            glsl != Glsl::V120 || is_used(vertex, name)
+        }
+        // In 3.30, a varying that nothing sets is only undefined.
+        None => glsl == Glsl::V330,
+    };
+    if is_set || !is_used(fragment, name) {
+        return Ok(());
+    }
+    let message = format!("the link fails: the vertex stage does not set the varying `{name}`");
+    let fix = "declare it in the vertex stage too, and give it a value there";
+    Err(fragment.problem(input.position, &message).with_fix(fix))
 }
 
 fn check_types(
-    vertex: &Preprocessed,
     in_vertex: &Variable,
-    fragment: &Preprocessed,
+    fragment: &Unit,
     in_fragment: &Variable,
 ) -> Result<(), Problem> {
-    let full_type = |outline: &Outline, variable: &Variable| match variable.array.clone() {
-        Some(size) => format!(
-            "{}[{}]",
-            variable.type_name,
-            size.map(|position| outline.at(position))
-                .collect::<String>()
-        ),
+    let full_type = |variable: &Variable| match variable.length {
+        Some(length) => format!("{}[{length}]", variable.type_name),
         None => variable.type_name.to_owned(),
     };
-    let (first, second) = (
-        full_type(&vertex.outline, in_vertex),
-        full_type(&fragment.outline, in_fragment),
-    );
+    let (first, second) = (full_type(in_vertex), full_type(in_fragment));
     if first == second {
         return Ok(());
     }
@@ -114,25 +119,15 @@ fn check_types(
 }
 
 /// For a struct, that of each of its members.
-fn uniform_precision(stage: &Preprocessed, uniform: &Variable) -> String {
-    let outline = &stage.outline;
+fn uniform_precision(unit: &Unit, uniform: &Variable) -> String {
     let precision = |variable: &Variable| {
         let type_position =
-            (0..variable.position).rfind(|&position| outline.at(position) == variable.type_name);
-        type_position.map_or("", |position| stage.precision(position))
+            (0..variable.position).rfind(|&at| unit.outline.at(at) == variable.type_name);
+        type_position.map_or("", |position| unit.precision(position))
     };
-    match outline
-        .structs
-        .iter()
-        .position(|(name, _)| *name == uniform.type_name)
-    {
-        Some(index) => {
-            let members = outline
-                .variables
-                .iter()
-                .filter(|member| member.scope == Scope::Field(index));
-            members.map(precision).collect::<Vec<_>>().join(", ")
-        }
-        None => precision(uniform).to_owned(),
+    let members: Vec<&str> = unit.members(uniform.type_name).map(precision).collect();
+    match members[..] {
+        [] => precision(uniform).to_owned(),
+        _ => members.join(", "),
     }
 }

@@ -1,169 +1,232 @@
 //! Says whether an engine would take a shader on a platform, without asking any driver.
 //!
-//! Khronos's glslang reads the GLSL. Each dialect says what its engine would hand to a compiler, and
-//! `drivers`, `browser` and `linking` add the few rules that real compilers have and glslang lacks.
+//! Khronos's glslang reads the GLSL. Each dialect says which compilers its engine hands a shader
+//! to, and `drivers`, `angle` and `linking` add the rules that those have and glslang lacks.
 
-pub mod advice;
-mod browser;
-mod compiler;
+mod advice;
+mod angle;
 mod drivers;
+pub mod glslang;
 mod linking;
-mod preprocessed;
+mod notes;
+mod retelling;
+mod unit;
 
-use std::thread;
+pub use notes::{divergent_derivative, portability_notes};
+pub use retelling::driver_refusal;
 
-pub(super) use browser::angle_body;
+use self::unit::Unit;
+use super::dialects::{self, Build, Compiler, Desktop, Platform, Shader};
+use super::glsl::outline::Outline;
+use super::glsl::scanner::{clean, is_odd_space};
+use super::glsl::{Code, Problem, Refusal, Stage};
+use super::source::Part;
+use super::translate::translate;
 
-use super::outline::{Directive, Outline};
-use super::problem::{Problem, Refusal};
-use super::translation::Code;
-use super::{Define, Glsl, Part, Source, translate};
-
-/// glslang recurses once for each operator in an expression, and a thread's usual stack is small.
-const STACK_BYTES: usize = 32 << 20;
-
-/// Where a game runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Platform {
-    Gl33,
-    Gl21,
-    Es2,
-    Web,
-}
-
-impl Platform {
-    /// Below 3.3 the engines use what 2.1 has.
-    pub fn of(glsl: Glsl) -> Platform {
-        match glsl {
-            Glsl::V330 => Platform::Gl33,
-            Glsl::V140 | Glsl::V120 => Platform::Gl21,
-            Glsl::Es100 | Glsl::Es100Mediump => Platform::Es2,
-        }
-    }
-
-    pub fn glsl(self) -> Glsl {
-        match self {
-            Platform::Gl33 => Glsl::V330,
-            Platform::Gl21 => Glsl::V120,
-            Platform::Es2 | Platform::Web => Glsl::Es100,
-        }
-    }
-
-    fn title(self) -> &'static str {
-        match self {
-            Platform::Gl33 => "OpenGL 3.3",
-            Platform::Gl21 => "OpenGL 2.1",
-            Platform::Es2 => "OpenGL ES 2.0",
-            Platform::Web => "WebGL 1",
-        }
-    }
-}
-
-/// Whose reading of GLSL counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rules {
-    /// glslang's own, for an engine that validates a shader before a driver gets it.
-    Validator,
-    /// The specification's, as a GL driver applies it.
-    Driver,
-    /// The same, for an engine that moves each `#extension` to the top.
-    Phone,
-    /// ANGLE's, which translates GLSL ES for a desktop and allows any loop.
-    Angle,
-    /// ANGLE's in a browser, with the limits of WebGL 1.
-    WebGl,
-}
-
-/// A text that must compile and link.
-pub struct Exam {
-    /// `None` where the vertex stage is not known, which leaves nothing to link.
-    pub vertex: Option<Code>,
-    pub fragment: Code,
-    pub rules: Rules,
-}
-
-/// What the engine itself would say before a driver sees the shader. The driver has the last word.
-pub fn ask_engine(source: &Source, defines: &[Define], platform: Platform) -> Result<(), Refusal> {
-    let problems = match (source.dialect.exams)(source, defines, platform) {
-        Ok(exams) => sit(&exams, source),
-        Err(problem) => vec![problem],
-    };
-    verdict(problems, source, platform)
+/// What the engine itself would say before a driver sees the shader. A modern driver has the last
+/// word, and an old one is held to its specification, since ours may be more lenient.
+pub fn ask_engine(shader: &Shader, platform: Platform) -> Result<(), Refusal> {
+    let mut builds = builds(shader, platform)?;
+    builds.retain(|build| build.compiler != Compiler::Driver || !build.glsl.is_modern());
+    verdict(shader, platform, compile_all(shader, &builds)?)
 }
 
 /// The whole verdict, with glslang in the driver's place too, on the files exactly as they are saved.
-pub fn predict(source: &Source, defines: &[Define], platform: Platform) -> Result<(), Refusal> {
-    let faults = source
-        .parts()
-        .filter_map(|part| (source.dialect.saving_fault)(part, platform));
-    verdict(faults.take(1).collect(), source, platform)?;
-    ask_engine(source, defines, platform)?;
-    if platform == Platform::Web || !source.dialect.driver_may_refuse {
-        return Ok(());
+pub fn predict(shader: &Shader, platform: Platform) -> Result<(), Refusal> {
+    let mut builds = builds(shader, platform)?;
+    if builds.is_empty() {
+        builds.push(Build::for_drawing(platform.glsl()));
     }
-    let translation = translate(source, defines, platform.glsl());
-    let [vertex, fragment] =
-        [translation.vertex, translation.fragment].map(drivers::hide_overloaded_builtins);
-    let exam = Exam {
-        vertex: Some(vertex),
-        fragment,
-        rules: Rules::Driver,
-    };
-    verdict(sit(&[exam], source), source, platform)
+    let encoding_problem = shader.dialect.encoding_problem;
+    let mut problems = Vec::new();
+    problems.extend(
+        shader
+            .parts()
+            .find_map(|part| encoding_problem(part, platform)),
+    );
+    problems.extend(compile_all(shader, &builds)?);
+    verdict(shader, platform, problems)
 }
 
-/// The problems in the first exam that has any.
-fn sit(exams: &[Exam], source: &Source) -> Vec<Problem> {
-    if exams.is_empty() {
-        return Vec::new();
-    }
-    let work = || {
-        exams
-            .iter()
-            .find_map(|exam| compiler::examine(exam, source).err())
-            .unwrap_or_default()
+/// Whether a text without an entry point is a library of functions that compiles, and not a shader
+/// whose entry point is misspelt.
+pub fn is_sound_library(shader: &Shader) -> bool {
+    let Some(library) = shader.parts().next() else {
+        return false;
     };
-    thread::scope(|scope| {
-        match thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, work)
-        {
-            Ok(worker) => worker.join().expect("the judge does not panic"),
-            Err(_) => work(),
-        }
+    let is_misspelt = |name: &str| {
+        let entry_points = ["effect", "main", "mainImage", "position"].into_iter();
+        entry_points
+            .into_iter()
+            .any(|entry| strsim::osa_distance(entry, name) <= 1)
+    };
+    let outline = Outline::of(&library.cleaned);
+    let words = outline.words();
+    let shows_a_result = words.contains("gl_FragColor") || words.contains("love_PixelColor");
+    // The word before a bracket is a function's name, whatever has become of its type.
+    let mut calls = outline.tokens.windows(2).filter(|pair| pair[1].text == "(");
+    if shows_a_result || calls.any(|pair| pair[0].text != "min" && is_misspelt(pair[0].text)) {
+        return false;
+    }
+    ["", "#pragma language glsl3\n"].into_iter().any(|start| {
+        let entry_point = shader.dialect.empty_entry_point;
+        let text = format!("{start}{}\n{entry_point}", library.cleaned);
+        let whole = Shader {
+            fragment: Some(Part::new(&library.file, &text)),
+            has_entry_point: true,
+            ..shader.clone()
+        };
+        predict(&whole, Platform::Gl33).is_ok()
     })
 }
 
-fn verdict(problems: Vec<Problem>, source: &Source, platform: Platform) -> Result<(), Refusal> {
+fn builds(shader: &Shader, platform: Platform) -> Result<Vec<Build>, Refusal> {
+    if shader.has_entry_point {
+        return (shader.dialect.builds)(shader, platform);
+    }
+    let message = "it has no `effect`, `mainImage` or `main` function";
+    let fix = "check its name and the brackets before it; give a file that your game puts before \
+        a shader to --prepend, or leave it out with --exclude";
+    let problem = Problem::in_file(shader.file(), message).with_fix(fix);
+    Err(dialects::refusal(shader, platform, vec![problem]))
+}
+
+/// The problems of all the builds, one for each line.
+fn compile_all(shader: &Shader, builds: &[Build]) -> Result<Vec<Problem>, Refusal> {
+    let by_build = builds.iter().map(|build| compile(shader, *build));
+    let by_build: Vec<Vec<Problem>> = by_build.collect::<Result<_, _>>()?;
+    let mut problems: Vec<Problem> = Vec::new();
+    for (build, found) in builds.iter().zip(&by_build) {
+        let known = problems.len();
+        for mut problem in found.iter().cloned() {
+            let is_everywhere = by_build.iter().all(|others| others.contains(&problem));
+            problem.message += match build.desktop {
+                Some(Desktop::Windows) if !is_everywhere => ", on Windows",
+                Some(Desktop::MacAndLinux) if !is_everywhere => ", on Mac and Linux",
+                _ => "",
+            };
+            let is_on_its_line =
+                |other: &Problem| (&other.file, other.line) == (&problem.file, problem.line);
+            if !problems[..known].iter().any(is_on_its_line) {
+                problems.push(problem);
+            }
+        }
+    }
+    Ok(problems)
+}
+
+fn compile(shader: &Shader, build: Build) -> Result<Vec<Problem>, Refusal> {
+    let translation = match build.compiler {
+        Compiler::Translator => Some(translate(shader, build.glsl)?),
+        _ => None,
+    };
+    let port = shader.dialect.port;
+    let mut stages = vec![Stage::Fragment];
+    if shader.vertex.is_some()
+        || translation.is_some()
+        || port.is_none_or(|port| port.has_vertex_stage)
+    {
+        stages.push(Stage::Vertex);
+    }
+    let mut codes = Vec::new();
+    for stage in stages {
+        // The preprocessor comes first, since it knows when to stop and glslang does not.
+        let (code, preprocessed_as) = match &translation {
+            Some(translation) => (translation.code(stage).clone(), Compiler::Driver),
+            None => (engine_code(shader, build, stage), build.compiler),
+        };
+        let build = Build { compiler: preprocessed_as, ..build };
+        let live = shader.preprocess(&code.with_text(clean(&code.text)), build, stage)?;
+        codes.push((stage, code, live));
+    }
+
+    let (mut units, mut problems) = (Vec::new(), Vec::new());
+    for (stage, code, live) in &codes {
+        let unit = Unit::new(shader, build, *stage, live);
+        let hidden = drivers::with_overloaded_builtins_hidden(&unit);
+        let own = [drivers::problems(&unit), angle::problems(&unit)].concat();
+        let found = match glslang::problems(&unit, hidden.as_ref().unwrap_or(code)) {
+            // What it crashes on may be wrong in a way that we can see.
+            Err(_) if !own.is_empty() => Vec::new(),
+            found => found?,
+        };
+        // After a syntax error the outline means little.
+        let is_parsed = !found.iter().any(|problem| problem.message.contains("syntax error"));
+        problems.extend(found);
+        if is_parsed {
+            problems.extend(own);
+            units.push(unit);
+        }
+    }
+    if let [fragment, vertex] = &units[..] {
+        problems.extend(linking::problems(vertex, fragment));
+    }
+    Ok(problems)
+}
+
+/// A stage as the engine would give it to a compiler.
+fn engine_code(shader: &Shader, build: Build, stage: Stage) -> Code {
+    let body = match (shader.part(stage), build.compiler) {
+        (None, _) => String::new(),
+        (Some(part), _) if build.glsl.is_es() && shader.dialect.port.is_some() => {
+            angle::for_glslang(&part.cleaned, shader, build)
+        }
+        (Some(part), Compiler::WebGl) => angle::for_glslang(&part.cleaned, shader, build),
+        // LÖVE's glslang reads comments and backslashes otherwise than a driver does.
+        (Some(part), _) if shader.dialect.is_love() && clean(&part.original) == part.cleaned => {
+            part.original.replace(is_odd_space, " ")
+        }
+        (Some(part), _) => part.cleaned.clone(),
+    };
+    shader.wrap(build, stage, &body)
+}
+
+fn verdict(shader: &Shader, platform: Platform, mut problems: Vec<Problem>) -> Result<(), Refusal> {
     if problems.is_empty() {
         return Ok(());
     }
-    let problems = match source.parts().find_map(include) {
-        Some(include) => vec![include],
-        None => problems,
-    };
-    let (engine, file, platform) = (source.dialect.title, source.file(), platform.title());
-    Err(Refusal {
-        is_gpu_limit: false,
-        heading: format!("{engine} would refuse {file} on {platform}"),
-        problems: problems
-            .into_iter()
-            .map(|problem| advice::add_fix(problem, source.dialect))
-            .collect(),
-    })
+    let explained = problems.iter().find_map(|problem| {
+        let mut completions = shader.parts().map(|part| &part.completion);
+        Some((problem, completions.find_map(|completion| completion.explanation(problem))?))
+    });
+    if let Some((first, how)) = explained {
+        let message = format!("its program completes this shader at run time, {how}");
+        let fix = "quadfx runs no Lua: give the text that goes before it to --prepend, or print \
+            the finished text to a .glsl file";
+        let problem = Problem {
+            message,
+            ..first.clone()
+        }
+        .with_fix(fix);
+        return Err(Refusal::unanswered(
+            format!("{} is not whole", shader.file()),
+            problem,
+        ));
+    }
+    if let Some(include) = shader.parts().find_map(include) {
+        problems = vec![include];
+    }
+    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    problems.dedup();
+    advice::add_fixes(&mut problems, shader);
+    Err(dialects::refusal(shader, platform, problems))
 }
 
 /// Some projects paste files together before the engine sees them. The shader is then not whole,
 /// and that explains whatever else is wrong with it.
 fn include(part: &Part) -> Option<Problem> {
     let outline = Outline::of(&part.cleaned);
-    let is_include = |directive: &&Directive| {
-        directive.name == "include" || (directive.name, directive.subject) == ("pragma", "include")
-    };
-    let line = outline.tokens[outline.directives.iter().find(is_include)?.tokens.start].line;
-    let message = "GLSL has no include: your program completes this shader at run time, and quadfx does not run it";
+    let directive = outline.directives.iter().find(|directive| {
+        matches!(
+            (directive.name, directive.subject),
+            ("include", _) | ("pragma", "include")
+        )
+    })?;
+    let message = "GLSL has no include: your program completes this shader at run time, and quadfx \
+        does not run it";
+    let fix = "paste the included text in, or save the finished shader to a file";
     Some(
-        Problem::at(part, line, message)
-            .with_fix("paste the included text in, or save the finished shader to a file"),
+        part.problem(outline.line(directive.tokens.start), message)
+            .with_fix(fix),
     )
 }
