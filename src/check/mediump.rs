@@ -12,8 +12,8 @@ use crate::compare::beyond_rounding::count_beyond_rounding;
 use crate::gl::GlChoice;
 use crate::picture::Picture;
 use crate::pipeline::{Effect, Options, Pipeline};
-use crate::shader::Problem;
 use crate::shader::dialects::Arithmetic;
+use crate::shader::{Problem, Shader};
 
 const PHONE: Size = Size::new(2280, 1080);
 const TEN_MINUTES: f64 = 600.0;
@@ -35,6 +35,14 @@ pub fn check(trial: &mut Trial) -> Result<Answer> {
     let (renderer, mut effect) = (trial.renderer, trial.effect.clone());
     if effect.options.size.is_none() && effect.canvas_size() == Size::CANVAS {
         effect.options.size = Some(PHONE);
+    }
+    // A variable that is never set would differ too, and that is a matter for `defined`.
+    for plan in trial.effect.plans() {
+        let shader = Shader {
+            is_zeroed: true,
+            ..plan.shader()?
+        };
+        effect = effect.with_shader(plan.number, shader);
     }
     let mut on_phone = trial.load(&effect.with_arithmetic(Arithmetic::AsInEngine)?)?;
     let mut exact = trial.load(&effect.with_arithmetic(Arithmetic::FullPrecision)?)?;

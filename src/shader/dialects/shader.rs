@@ -28,6 +28,8 @@ pub struct Shader {
     /// Whether it is one of our own, which need no judging.
     pub is_bundled: bool,
     pub arithmetic: Arithmetic,
+    /// Whether its variables start at zero, even if its engine leaves them undefined.
+    pub is_zeroed: bool,
     /// Whether its vertices may have another colour than white.
     pub is_tinted: bool,
     pub is_gamma_correct: bool,
@@ -74,6 +76,7 @@ impl Shader {
             love_config: source.love_config,
             is_bundled: false,
             arithmetic: Arithmetic::AsInEngine,
+            is_zeroed: false,
             is_tinted: false,
             is_gamma_correct: false,
         })

@@ -180,7 +180,7 @@ fn is_declared(message: &str, shader: &Shader) -> bool {
     let mut outlines = shader.parts().map(|part| Outline::of(&part.cleaned));
     name == "Texel"
         || name.starts_with("texture")
-        || !builtins::signatures(name).is_empty()
+        || builtins::is_function(name)
         || outlines.any(|outline| outline.function(name).is_some())
 }
 

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::unit::Unit;
 use crate::shader::dialects::{Build, Compiler, Shader};
 use crate::shader::glsl::Problem;
-use crate::shader::glsl::builtins::RENAMED;
 use crate::shader::glsl::outline::{Outline, Scope, Storage};
 use crate::shader::glsl::rewrite::Rewriter;
 use crate::shader::glsl::scanner::Kind;
@@ -17,9 +16,6 @@ const MACROS: [&str; 3] = [
     "GL_FRAGMENT_PRECISION_HIGH",
     "GL_OES_standard_derivatives",
 ];
-/// The words that glslang reserves in GLSL ES 1.00, and ANGLE takes as names. Found by giving
-/// Chromium each word that glslang knows; `tests/judges/words.txt` lists them all.
-const FREE_WORDS: &str = "active common partition case uint image1D mat2x2 uvec2 dmat2 filter";
 /// glslang's errors that are none to the ANGLE in GameMaker.
 const FORGIVEN: [&str; 1] = ["variable indexing fragment shader output array"];
 const LONGEST_NAME: usize = 256;
@@ -48,14 +44,10 @@ pub fn for_glslang(cleaned: &str, shader: &Shader, build: Build) -> String {
         Compiler::Angle => "GL_EXT_draw_buffers",
         _ => "",
     };
-    let free_words: HashSet<&str> = FREE_WORDS.split_whitespace().collect();
     for (position, token) in outline.tokens.iter().enumerate() {
         let word = token.text;
         if word.starts_with("GL_") && !MACROS.contains(&word) && word != further_extension {
             text.append(position, ABSENT);
-        }
-        if free_words.contains(word) {
-            text.prepend(position, RENAMED);
         }
         // glslang knows a loop's `i++`, and not its `++i`.
         let step = [1, 2, 3, 4].map(|offset| outline.at(position + offset));

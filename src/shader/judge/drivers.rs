@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::unit::Unit;
+use super::words;
 use crate::shader::dialects::Compiler;
 use crate::shader::glsl::builtins::{self, RENAMED};
 use crate::shader::glsl::outline::Scope;
@@ -26,6 +27,7 @@ const BUILT_IN_STRUCTS: [&str; 6] = [
 
 pub fn problems(unit: &Unit) -> Vec<Problem> {
     let mut problems = unknown_members(unit);
+    problems.extend(reserved_names(unit));
     if unit.build.compiler != Compiler::Validator {
         problems.extend(redefined_parameters(unit));
         problems.extend(call_without_body(unit));
@@ -48,19 +50,30 @@ fn is_for_driver(unit: &Unit) -> bool {
     matches!(unit.build.compiler, Compiler::Driver | Compiler::Translator)
 }
 
-/// On desktop GL, a function of the shader's hides every built-in one of that name from there on.
-/// Renaming it has the same effect on glslang. `None` where there is no such function.
-pub fn with_overloaded_builtins_hidden(unit: &Unit) -> Option<Code> {
+/// To a driver, a shader's own name may hide every built-in function of that name from there on:
+/// a function's on desktop GL, and a variable's on ES 3. Renaming it has the same effect on glslang.
+/// `None` where there is no such name.
+pub fn with_builtins_hidden(unit: &Unit) -> Option<Code> {
     let outline = &unit.outline;
     let mut first_declared = HashMap::new();
-    for function in &outline.functions {
-        if !builtins::signatures(function.name).is_empty() {
-            first_declared
-                .entry(function.name)
-                .or_insert(function.position);
+    if !unit.build.glsl.is_es() {
+        for function in &outline.functions {
+            if !builtins::signatures(function.name).is_empty() {
+                first_declared
+                    .entry(function.name)
+                    .or_insert(function.position);
+            }
+        }
+    } else if unit.build.glsl == Glsl::Es300 {
+        for variable in &outline.variables {
+            if variable.scope == Scope::Global && builtins::is_function(variable.name) {
+                first_declared
+                    .entry(variable.name)
+                    .or_insert(variable.position);
+            }
         }
     }
-    if first_declared.is_empty() || unit.build.glsl.is_es() || !is_for_driver(unit) {
+    if first_declared.is_empty() || !is_for_driver(unit) {
         return None;
     }
     let mut text = Rewriter::new(outline);
@@ -112,6 +125,19 @@ fn unknown_members(unit: &Unit) -> Vec<Problem> {
         unit.problem(position, &message).with_fix(fix)
     };
     unit.users_code().filter(is_unknown).map(problem).collect()
+}
+
+fn reserved_names(unit: &Unit) -> Vec<Problem> {
+    let variables = unit.outline.variables.iter();
+    let reserved = variables.filter(|variable| words::is_reserved(variable.name, unit.build));
+    reserved
+        .map(|variable| {
+            unit.problem(
+                variable.position,
+                &format!("'{}' : reserved word", variable.name),
+            )
+        })
+        .collect()
 }
 
 fn late_extension(unit: &Unit) -> Option<Problem> {
@@ -197,7 +223,6 @@ fn call_without_body(unit: &Unit) -> Option<Problem> {
 
 fn forbidden_word(unit: &Unit, position: usize) -> Option<Problem> {
     let name = unit.outline.at(position);
-    let is_in_layout = matches!(unit.outline.at(position + 1), ")" | ",");
     let is_compatibility_only = name == "ftransform"
         || (name.starts_with("gl_")
             && !name.starts_with("gl_Max")
@@ -206,10 +231,6 @@ fn forbidden_word(unit: &Unit, position: usize) -> Option<Problem> {
         (Glsl::V120, "precision") => (
             "`precision` is a reserved word in GLSL 1.20".into(),
             "put the statement inside `#ifdef GL_ES`",
-        ),
-        (Glsl::V330, "row_major") if !is_in_layout => (
-            "`row_major` is a reserved word in GLSL 3.30".into(),
-            "rename it",
         ),
         (Glsl::V330, _) if is_compatibility_only => (
             format!("`{name}` is not in the core profile of GL 3.3"),

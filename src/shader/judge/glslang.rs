@@ -1,5 +1,6 @@
 //! The only user of glslang. It aborts on some texts, so it runs in processes of its own.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -12,9 +13,9 @@ use glslang::{CompilerOptions, ShaderInput, ShaderMessage, ShaderSource, ShaderS
 use serde::{Deserialize, Serialize};
 
 use super::unit::Unit;
-use super::{angle, drivers, retelling};
+use super::{angle, drivers, retelling, words};
 use crate::shader::dialects::Compiler;
-use crate::shader::glsl::builtins::restore_names;
+use crate::shader::glsl::builtins::{RENAMED, restore_names};
 use crate::shader::glsl::scanner::FOREIGN;
 use crate::shader::glsl::{Code, Problem, Refusal, Stage};
 use crate::system::worker::{self, Failure, Pool};
@@ -34,6 +35,8 @@ pub static WORKERS: LazyLock<Pool> = LazyLock::new(|| Pool::new(&[WORKER_COMMAND
 struct Request {
     text: String,
     stage: Stage,
+    /// Words that glslang must take as names.
+    freed_words: Vec<String>,
     is_webgl: bool,
     draw_buffers: i32,
     goes_on_after_errors: bool,
@@ -53,6 +56,7 @@ pub(super) fn problems(unit: &Unit, code: &Code) -> Result<Vec<Problem>, Refusal
     let request = Request {
         text: code.text.clone(),
         stage: unit.stage,
+        freed_words: freed_words(unit),
         is_webgl: compiler == Compiler::WebGl,
         draw_buffers: match compiler {
             Compiler::WebGl => 1,
@@ -88,6 +92,15 @@ pub(super) fn problems(unit: &Unit, code: &Code) -> Result<Vec<Problem>, Refusal
         Some(log) => vec![Problem::in_file(shader.file(), &link_error(log))],
         None => Vec::new(),
     })
+}
+
+fn freed_words(unit: &Unit) -> Vec<String> {
+    let variables = unit.outline.variables.iter().map(|variable| variable.name);
+    let names = variables.chain(unit.outline.global_names().map(|(name, _)| name));
+    let freed: BTreeSet<&str> = names
+        .filter(|name| words::is_free(name, unit.build))
+        .collect();
+    freed.into_iter().map(String::from).collect()
 }
 
 /// Most shaders have the same vertex stage, and several platforms the same text, so the latest
@@ -157,13 +170,25 @@ fn compile(request: Request) -> Answer {
         Stage::Vertex => ShaderStage::Vertex,
         Stage::Fragment => ShaderStage::Fragment,
     };
-    // glslang keeps `shared` for itself from 3.00 on, and drivers only inside `layout(...)`.
-    let frees_shared = text.starts_with("#version 3") && !text.contains("(shared");
-    let macros = frees_shared.then_some([("shared", Some("qfxu_shared"))].as_slice());
+    let words = &request.freed_words;
+    let new_names: Vec<String> = words
+        .iter()
+        .map(|word| format!("{RENAMED}{word}"))
+        .collect();
+    let renamings = words.iter().zip(&new_names);
+    let macros: Vec<_> = renamings
+        .map(|(word, name)| (word.as_str(), Some(name.as_str())))
+        .collect();
     let (text, limits, mut includes) = (ShaderSource::from(text), limits(&request), NoIncludes);
-    let compiled =
-        ShaderInput::new_with_limits(&text, &limits, kind, &options, macros, Some(&mut includes))
-            .and_then(|prepared| compiler.create_shader(prepared));
+    let compiled = ShaderInput::new_with_limits(
+        &text,
+        &limits,
+        kind,
+        &options,
+        Some(&macros),
+        Some(&mut includes),
+    )
+    .and_then(|prepared| compiler.create_shader(prepared));
     match compiled {
         Ok(shader) => {
             let mut program = compiler.create_program();

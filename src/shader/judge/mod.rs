@@ -11,6 +11,7 @@ mod linking;
 mod notes;
 mod retelling;
 mod unit;
+mod words;
 
 pub use notes::{divergent_derivative, portability_notes};
 pub use retelling::driver_refusal;
@@ -54,18 +55,25 @@ pub fn is_sound_library(shader: &Shader) -> bool {
     let Some(library) = shader.parts().next() else {
         return false;
     };
-    let is_misspelt = |name: &str| {
-        let entry_points = ["effect", "main", "mainImage", "position"].into_iter();
-        entry_points
-            .into_iter()
-            .any(|entry| strsim::osa_distance(entry, name) <= 1)
-    };
     let outline = Outline::of(&library.cleaned);
     let words = outline.words();
-    let shows_a_result = words.contains("gl_FragColor") || words.contains("love_PixelColor");
-    // The word before a bracket is a function's name, whatever has become of its type.
-    let mut calls = outline.tokens.windows(2).filter(|pair| pair[1].text == "(");
-    if shows_a_result || calls.any(|pair| pair[0].text != "min" && is_misspelt(pair[0].text)) {
+    let outputs = [
+        "gl_FragColor",
+        "gl_FragData",
+        "love_PixelColor",
+        "love_Canvases",
+    ];
+    // The outline does not know LÖVE's `Image` for a type.
+    let ends_like_a_shader = outline.functions.last().is_some_and(|last| {
+        matches!(
+            (last.return_type, &last.parameter_types[..]),
+            (
+                _,
+                ["vec4", "vec2", "vec2"] | ["vec4", "sampler2D", "vec2", "vec2"] | ["mat4", "vec4"]
+            ) | ("void", ["vec4", "vec2"])
+        )
+    });
+    if ends_like_a_shader || outputs.iter().any(|output| words.contains(output)) {
         return false;
     }
     ["", "#pragma language glsl3\n"].into_iter().any(|start| {
@@ -135,7 +143,10 @@ fn compile(shader: &Shader, build: Build) -> Result<Vec<Problem>, Refusal> {
             Some(translation) => (translation.code(stage).clone(), Compiler::Driver),
             None => (engine_code(shader, build, stage), build.compiler),
         };
-        let build = Build { compiler: preprocessed_as, ..build };
+        let build = Build {
+            compiler: preprocessed_as,
+            ..build
+        };
         let live = shader.preprocess(&code.with_text(clean(&code.text)), build, stage)?;
         codes.push((stage, code, live));
     }
@@ -143,7 +154,7 @@ fn compile(shader: &Shader, build: Build) -> Result<Vec<Problem>, Refusal> {
     let (mut units, mut problems) = (Vec::new(), Vec::new());
     for (stage, code, live) in &codes {
         let unit = Unit::new(shader, build, *stage, live);
-        let hidden = drivers::with_overloaded_builtins_hidden(&unit);
+        let hidden = drivers::with_builtins_hidden(&unit);
         let own = [drivers::problems(&unit), angle::problems(&unit)].concat();
         let found = match glslang::problems(&unit, hidden.as_ref().unwrap_or(code)) {
             // What it crashes on may be wrong in a way that we can see.
@@ -151,7 +162,9 @@ fn compile(shader: &Shader, build: Build) -> Result<Vec<Problem>, Refusal> {
             found => found?,
         };
         // After a syntax error the outline means little.
-        let is_parsed = !found.iter().any(|problem| problem.message.contains("syntax error"));
+        let is_parsed = !found
+            .iter()
+            .any(|problem| problem.message.contains("syntax error"));
         problems.extend(found);
         if is_parsed {
             problems.extend(own);
@@ -187,7 +200,10 @@ fn verdict(shader: &Shader, platform: Platform, mut problems: Vec<Problem>) -> R
     }
     let explained = problems.iter().find_map(|problem| {
         let mut completions = shader.parts().map(|part| &part.completion);
-        Some((problem, completions.find_map(|completion| completion.explanation(problem))?))
+        Some((
+            problem,
+            completions.find_map(|completion| completion.explanation(problem))?,
+        ))
     });
     if let Some((first, how)) = explained {
         let message = format!("its program completes this shader at run time, {how}");

@@ -48,7 +48,9 @@ fn stage_code(shader: &Shader, glsl: Glsl, stage: Stage) -> Result<Code, Refusal
     match shader.dialect.port {
         Some(port) => portable::translate(shader, port, glsl, stage),
         // LÖVE would use 1.20 on 3.1, and a real GPU without `highp` has no macro for it.
-        None if matches!(glsl, Glsl::V140 | Glsl::Es100Mediump) => live_stage(shader, glsl, stage),
+        None if matches!(glsl, Glsl::V140 | Glsl::Es100Mediump) || shader.is_zeroed => {
+            live_stage(shader, glsl, stage)
+        }
         None => Ok(shader.wrap(Build::for_drawing(glsl), stage, shader.body(stage))),
     }
 }
@@ -67,6 +69,9 @@ fn live_stage(shader: &Shader, glsl: Glsl, stage: Stage) -> Result<Code, Refusal
         Glsl::V140 => body.rename_clashes().replace('\n', " "),
         _ => String::new(),
     };
+    if shader.is_zeroed {
+        initialising::initialise_variables(&mut body, &mut |_| "0".into());
+    }
     let mut code = shader.wrap(build, stage, &format!("{forwarders}\n{}", body.finish()));
     code.shader_lines.start += 1;
     Ok(code)
