@@ -18,7 +18,7 @@ use crate::shader::{Problem, Shader};
 const PHONE: Size = Size::new(2280, 1080);
 const TEN_MINUTES: f64 = 600.0;
 /// This share of the pixels that are drawn can be seen.
-const VISIBLE_SHARE: f64 = 0.005;
+const VISIBLE_SHARE: f64 = 0.01;
 
 struct Fault {
     share: f64,

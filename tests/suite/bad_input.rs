@@ -155,7 +155,7 @@ fn every_commands_help_has_an_example() {
 }
 
 #[test]
-fn a_frame_that_would_take_minutes_is_refused_and_a_slow_one_is_drawn() {
+fn an_endless_loop_is_refused_and_a_slow_one_is_drawn() {
     let scratch = crate::engines::with_cases();
     scratch.write(
         "later.glsl",
@@ -169,7 +169,7 @@ fn a_frame_that_would_take_minutes_is_refused_and_a_slow_one_is_drawn() {
     ] {
         scratch
             .run(command)
-            .fails("too slow to draw")
+            .fails("cannot be drawn")
             .says("a loop that never ends");
     }
     scratch
@@ -179,14 +179,14 @@ fn a_frame_that_would_take_minutes_is_refused_and_a_slow_one_is_drawn() {
     scratch
         .run("render stutter.glsl --size 3840x2160 --time 2 -D K=60 -o x.png")
         .exits(0);
-    // This driver cuts a loop short, so soon that a cheap one does not make a frame slow.
+    // This driver cuts a loop short, and would draw a picture.
     scratch.write(
         "cheap.frag",
         "void main() {\n for (int i = 0; i < 9; i--) gl_FragColor.r += 0.1; }",
     );
     scratch
         .run("render cheap.frag --size 8x8 -o x.png")
-        .fails("cheap.frag:2: this is a loop that never ends");
+        .fails("cheap.frag:2: the driver cut this short");
     // This driver has no limit of its own on a loop.
     scratch
         .with("GALLIUM_DRIVER", "softpipe")

@@ -359,7 +359,7 @@ fn named_targets_keep_their_names_and_places_and_the_found_ones_follow() {
     std::fs::create_dir(scratch.path("empty")).unwrap();
     scratch.run("bench empty").fails("found no shader in empty");
     scratch.write("plain.lua", "print(1)");
-    scratch.run("bench plain.lua").fails("no long string");
+    scratch.run("bench plain.lua").fails("no string that holds");
 }
 
 #[test]

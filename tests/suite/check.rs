@@ -17,7 +17,7 @@ fn project(scratch: Scratch) -> Scratch {
     }
     scratch.write("game/README.md", "void main() { nope; }");
     scratch.write("game/noise.glsl", "float hash(float x) { return x; }");
-    scratch.write("game/a.vsh", "attribute vec3 in_Position; void main() { gl_Position = gm_Matrices[4] * in_Position.xyzz; }");
+    scratch.write("game/a.vsh", "attribute vec3 in_Position; void main() { gl_Position = gm_Matrices[4] * vec4(in_Position, 1.0); }");
     scratch.write("game/a.fsh", "void main() { gl_FragColor = vec4(1.0); }");
     scratch
 }
@@ -33,16 +33,16 @@ fn a_folder_gives_a_table_and_each_reason_once() {
     assert_eq!(
         table,
         [
-            "shader               dialect    3.3  2.1  es2  web  driver",
-            "game/a.fsh           GameMaker  yes  yes  yes  yes  yes",
-            "game/blur.fs         LÖVE       yes  yes  yes  no   yes",
-            "game/効果/glow.GLSL  LÖVE       yes  yes  no   no   yes",
+            "shader               dialect    3.3  2.1  es3  es2  web  driver  defined  mediump",
+            "game/a.fsh           GameMaker  yes  yes  yes  yes  yes  yes     yes      yes",
+            "game/blur.fs         LÖVE       yes  yes  yes  yes  no   yes     yes      yes",
+            "game/効果/glow.GLSL  LÖVE       yes  yes  no   no   no   yes     yes      -",
             "",
         ]
     );
     assert_eq!(run.out.matches("glow.GLSL:1: ").count(), 1);
     run.prints("fix: leave out the `= ...`")
-        .prints("no on es2, web")
+        .prints("no on es3, es2, web")
         .prints("blur.fs:2: ");
 }
 
@@ -79,7 +79,7 @@ fn json_needs_no_driver_unless_it_is_asked() {
     let findings = scratch
         .run("check game/a.vsh --json")
         .exits(2)
-        .says("--on 3.3,2.1,es2,web")
+        .says("--on 3.3,2.1,es3,es2,web")
         .json();
     assert!(findings["ok"] == false && findings["shaders"][0]["verdicts"]["driver"].is_null());
 }
@@ -106,7 +106,7 @@ fn the_example_passes_everywhere() {
     scratch
         .run("check ripple.glsl")
         .exits(0)
-        .prints("yes  yes  yes  yes  yes");
+        .prints("yes  yes  yes  yes  yes  yes     yes      yes");
     let rippled = scratch.render("ripple.glsl --texture over.png --gl es2");
     assert!(crate::support::difference(&rippled, &scratch.open("over.png"), 8).percent_over > 5.0);
 }
@@ -119,18 +119,24 @@ fn gamemaker_keeps_its_desktop_loops_and_globals() {
     scratch
         .run("check loop.fsh")
         .exits(1)
-        .prints("yes  yes  yes  no   yes");
+        .prints("yes  yes  yes  yes  no   yes");
     scratch
         .run("check global.fsh")
         .exits(1)
-        .prints("yes  yes  no   yes  yes");
+        .prints("yes  yes  no   no   yes  yes");
 }
 
 #[test]
 fn a_driver_that_crashes_on_one_file_does_not_stop_the_rest() {
-    // The second process is started through this script, which ends it at the first question only.
+    // Other processes are started through this script, which ends a driver's if it is asked about
+    // a.fsh. A name is sent as the numbers of its bytes.
     let scratch = project(Scratch::new().with("QUADFX_PROGRAM", "./worker"));
-    let script = "#!/bin/sh\nif mkdir crashed; then \"$Q\" \"$@\" </dev/null; read question; kill -SEGV $$; fi\nexec \"$Q\" \"$@\"\n";
+    let script = r#"#!/bin/sh
+[ "$1" = check-worker ] || exec "$Q" "$@"
+read -r question
+case $question in *97,46,102,115,104*) kill -SEGV $$ ;; esac
+{ printf '%s\n' "$question"; cat; } | "$Q" "$@"
+"#;
     scratch.write("worker", script);
     let run = scratch.shell("chmod +x worker; $Q check game/a.fsh game/blur.fs --on driver");
     run.exits(1)

@@ -61,7 +61,13 @@ fn the_reference_frames_match_without_optional_features() {
 fn a_forced_gl_version_compiles_its_own_glsl() {
     let scratch = Scratch::new();
     let shader = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return vec4(float(__VERSION__) / 2550.0, 0.0, 0.0, 1.0); }";
-    for (gl_version, tenth) in [("3.3", 33), ("3.1", 14), ("2.1", 12), ("es2", 10)] {
+    for (gl_version, tenth) in [
+        ("3.3", 33),
+        ("3.1", 14),
+        ("2.1", 12),
+        ("es3", 30),
+        ("es2", 10),
+    ] {
         assert_eq!(
             scratch.color(shader, &format!("--gl {gl_version} --texture globe.png"))[0],
             tenth

@@ -28,22 +28,22 @@ fn shaders_in_lua_are_found_by_number_and_blamed_by_the_files_lines() {
     render("effects.lua:5")
         .fails("effects.lua:31: ")
         .says("31 |     return nope;");
-    render("effects.lua:6").fails("effects.lua:36: its program completes this shader at run time");
+    render("effects.lua:6").fails("effects.lua:37: its program completes this shader at run time");
     render("effects.lua:7").fails("has 6 shader(s)");
     scratch.write("none.lua", "print('vec4 effect(')");
-    render("none.lua").fails("no long string");
+    render("none.lua").fails("no string that holds");
     scratch.write(
         "joined.lua",
-        "s = header .. [[vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return c; }]]",
+        "s = header .. [[vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return dim(c); }]]",
     );
     render("joined.lua").fails("at run time");
     scratch.write("parts.glsl", "\n#include \"noise.glsl\"\nvec4 effect(vec4 c, Image t, vec2 s, vec2 p) { return noise(s); }");
     render("parts.glsl").fails("parts.glsl:2: GLSL has no include");
     scratch
         .run("check effects.lua none.lua")
-        .exits(1)
-        .prints("4 of 5 passed")
-        .prints("passed over: effects.lua:36");
+        .exits(2)
+        .prints("4 of 6 passed")
+        .says("effects.lua:37: its program completes");
 }
 
 #[test]
@@ -62,17 +62,20 @@ fn a_string_is_followed_through_the_variable_that_holds_it() {
         .exits(1)
         .prints("is highp in the vertex");
     check(format!("{both}newShader(ps) newShader(vs)")).exits(0);
-    for call in ["newShader(head .. code)", "code = code:gsub('k', 'j')"] {
-        check(format!("code = {pixel}\n{call}")).fails("at run time");
+    // A string is compiled first, and what its program does counts only if it explains a failure.
+    let piece = pixel.replace("c * k", "c * GAIN");
+    for call in ["newShader(head .. code)", "code = code:gsub('GAIN', 'k')"] {
+        check(format!("code = {pixel}\n{call}")).exits(0);
+        check(format!("code = {piece}\n{call}"))
+            .exits(2)
+            .says("at run time");
     }
     check(format!(
-        "code = {pixel}\nnewShader(code)\ncode = {pixel}\nnewShader(head .. code)"
+        "code = {piece}\nnewShader(code)\ncode = {piece}\nnewShader(head .. code)"
     ))
-    .exits(0)
-    .prints("1 of 1 passed")
-    .prints("passed over: a.lua:3");
-    check("newShader('vec4 effect(vec4 c, Image t, vec2 s, vec2 p) { }')".into())
-        .fails("a.lua:1: this shader is in quotes");
+    .exits(2)
+    .prints("a.lua:1: 'GAIN' : undeclared")
+    .says("a.lua:3: its program completes");
 }
 
 #[test]
@@ -237,7 +240,7 @@ fn a_quadfx_file_is_the_command_line_and_gives_way_to_it() {
     scratch
         .run("check b.quadfx --on 2.1")
         .exits(0)
-        .prints("2 of 2 passed");
+        .prints("1 of 1 passed");
     scratch
         .run("check planet moon --on 2.1")
         .exits(0)
@@ -279,7 +282,7 @@ fn each_mistake_gets_one_message() {
             "no uniform `start_x` to --set in pass 1",
         ),
         ("--blend=-1:add", "not the number of a pass"),
-        ("--blend multiply", "premultiplied, add or replace"),
+        ("--blend screen", "add, multiply or replace"),
         ("id.glsl --background #12345", "'#1840B0'"),
         ("id.glsl --page 64x64", "WxH+X+Y"),
         ("id.glsl --page 640x480+1+0", "does not fit"),

@@ -17,7 +17,7 @@ pub const SCENES: [&str; 6] = [
     "water",
     "water-post",
 ];
-pub const GL_VERSIONS: [&str; 4] = ["3.3", "3.1", "2.1", "es2"];
+pub const GL_VERSIONS: [&str; 5] = ["3.3", "3.1", "2.1", "es3", "es2"];
 
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

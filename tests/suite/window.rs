@@ -421,7 +421,7 @@ fn a_window_outlives_a_shader_that_never_ends() {
         shows_exactly(&window, &good);
         save("endless.glsl");
     }
-    window.quit().says("too slow to draw");
+    window.quit().says("live.glsl:1: the driver cut this short");
 }
 
 #[test]

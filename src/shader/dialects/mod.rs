@@ -204,6 +204,12 @@ impl Dialect {
         self.is_love() || self.is_gamemaker()
     }
 
+    /// Whether its variables start at zero wherever it runs, as they do in a browser. GameMaker's do
+    /// only on some platforms.
+    pub fn always_starts_at_zero(&self) -> bool {
+        self.port.is_some_and(|port| port.webgl_version.is_some()) && !self.runs_on_phones()
+    }
+
     fn prelude(&self) -> &str {
         self.prelude
     }

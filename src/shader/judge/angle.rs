@@ -184,6 +184,7 @@ fn check_names(unit: &Unit) -> Result<(), Problem> {
     for (position, token) in words {
         let name = token.text;
         let fault = match name {
+            "__LINE__" | "__FILE__" => continue,
             _ if name.starts_with("webgl_") || name.starts_with("_webgl_") => {
                 "starts with `webgl_`"
             }

@@ -54,7 +54,7 @@ struct Answer {
 pub(super) fn problems(unit: &Unit, code: &Code) -> Result<Vec<Problem>, Refusal> {
     let (shader, compiler) = (unit.shader, unit.build.compiler);
     let request = Request {
-        text: code.text.clone(),
+        text: without_strings(&code.text, compiler),
         stage: unit.stage,
         freed_words: freed_words(unit),
         is_webgl: compiler == Compiler::WebGl,
@@ -92,6 +92,22 @@ pub(super) fn problems(unit: &Unit, code: &Code) -> Result<Vec<Problem>, Refusal
         Some(log) => vec![Problem::in_file(shader.file(), &link_error(log))],
         None => Vec::new(),
     })
+}
+
+/// glslang garbles strings and bytes that are not ASCII. Both are errors wherever they count, so
+/// they become another character that is one. To LÖVE an open string is one even in dead code.
+fn without_strings(text: &str, compiler: Compiler) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let is_open = compiler == Compiler::Validator && line.matches('"').count() == 1;
+        plain.extend(line.chars().map(|character| match character {
+            '\0' => ' ',
+            '"' if !is_open => FOREIGN,
+            _ if !character.is_ascii() => FOREIGN,
+            _ => character,
+        }));
+    }
+    plain
 }
 
 fn freed_words(unit: &Unit) -> Vec<String> {
@@ -153,11 +169,6 @@ fn compile(request: Request) -> Answer {
     // In the core profile glslang aborts on `texture2D` and its kin, which drivers take. What only
     // the compatibility profile has is refused in `drivers`.
     let text = (request.text).replacen("#version 330 core", "#version 330 compatibility", 1);
-    // glslang garbles strings and bytes that are not ASCII. Both are errors wherever they count.
-    let is_garbled = |character: char| character == '"' || !character.is_ascii();
-    let text = text
-        .replace('\0', " ")
-        .replace(is_garbled, &FOREIGN.to_string());
     let mut options = CompilerOptions {
         target: Target::None(None),
         ..CompilerOptions::default()

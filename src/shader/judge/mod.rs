@@ -186,7 +186,11 @@ fn engine_code(shader: &Shader, build: Build, stage: Stage) -> Code {
         }
         (Some(part), Compiler::WebGl) => angle::for_glslang(&part.cleaned, shader, build),
         // LÖVE's glslang reads comments and backslashes otherwise than a driver does.
-        (Some(part), _) if shader.dialect.is_love() && clean(&part.original) == part.cleaned => {
+        (Some(part), compiler)
+            if shader.dialect.is_love()
+                && (compiler == Compiler::Validator || !part.original.contains('\\'))
+                && clean(&part.original) == part.cleaned =>
+        {
             part.original.replace(is_odd_space, " ")
         }
         (Some(part), _) => part.cleaned.clone(),

@@ -75,7 +75,10 @@ pub fn instrument(shader: &Shader, glsl: Glsl) -> Result<(Code, Vec<Site>), Refu
         instrumenter.division(position);
     }
     instrumenter.function_ends();
-    let unset_globals = instrumenter.variables();
+    let unset_globals = match shader.dialect.always_starts_at_zero() {
+        true => String::new(),
+        false => instrumenter.variables(),
+    };
     for &position in &computed {
         instrumenter.smoothstep(position);
     }

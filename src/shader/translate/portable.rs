@@ -37,8 +37,8 @@ pub fn translate(shader: &Shader, port: Port, glsl: Glsl, stage: Stage) -> Resul
     let declared_output = has_main.then(|| text.capture_output()).flatten();
     text.adapt_globals(glsl, stage, keeps_precisions);
     let mut set_globals = String::new();
-    // Of GameMaker's platforms only some start variables at zero, so there it is an open answer.
-    let is_open = shader.arithmetic == Arithmetic::OpenAnswers && shader.dialect.runs_on_phones();
+    let is_open =
+        shader.arithmetic == Arithmetic::OpenAnswers && !shader.dialect.always_starts_at_zero();
     if port.webgl_version.is_some() && !is_open {
         set_globals += &initialising::initialise_variables(&mut text, &mut |_| "0".into());
     }

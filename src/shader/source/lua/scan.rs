@@ -33,8 +33,8 @@ struct Scan<'a> {
     depth: usize,
     /// What holds for all the strings.
     completion: Completion,
-    /// The two tokens before the current one.
-    before: [&'a [u8]; 2],
+    /// The three tokens before the current one.
+    before: [&'a [u8]; 3],
     /// Line ends have been counted up to this byte.
     counted: usize,
     lines: usize,
@@ -49,7 +49,7 @@ pub fn find_strings(name: &str, lua: &[u8]) -> Vec<GlslString> {
             Some(value) => scan.string(name, lua, token, value, next),
             None => scan.code(token, next),
         }
-        scan.before = [scan.before[1], token.text];
+        scan.before = [scan.before[1], scan.before[2], token.text];
     }
     for string in &mut scan.strings {
         string.part.completion = Completion {
@@ -62,7 +62,7 @@ pub fn find_strings(name: &str, lua: &[u8]) -> Vec<GlslString> {
 
 impl<'a> Scan<'a> {
     fn string(&mut self, name: &str, lua: &[u8], token: Token, value: Vec<u8>, next: &[u8]) {
-        if self.before == [&b"gsub"[..], b"("] {
+        if let [_, b"gsub", b"("] = self.before {
             self.completion.replaced_texts.extend(literal_start(&value));
         }
         let has_type = value
@@ -76,16 +76,17 @@ impl<'a> Scan<'a> {
         let mut part = Part::from_bytes(name, value);
         part.lines_before = self.lines;
         part.last_line = self.lines + count_lines(token.text) + 1;
-        part.completion.is_joined = self.before[1] == b".." || next == b"..";
+        part.completion.is_joined = self.before[2] == b".." || next == b"..";
 
         let index = self.strings.len();
         self.strings.push(GlslString {
             part,
             is_long: token.is_long_string(),
             // A single string needs no brackets round it.
-            call: (self.before[1] == b"newShader").then_some(token.start),
+            call: (self.before[2] == b"newShader").then_some(token.start),
         });
-        if let [variable, b"="] = self.before {
+        // A table that starts with it may be given to `table.concat`.
+        if let [_, variable, b"="] | [variable, b"=", b"{"] = self.before {
             self.variables.insert(variable, index);
         }
         if let Some(call) = &mut self.call {
