@@ -62,7 +62,12 @@ precision lowp sampler2DArrayShadow;
 #define extern uniform
 #define number float
 #define Image sampler2D
+// LÖVE's glslang has array images in ES 1.00, and ours has none. A cube is read in the same way.
+#ifdef QFX_ARRAYS_AS_CUBES
+#define ArrayImage samplerCube
+#else
 #define ArrayImage sampler2DArray
+#endif
 #define CubeImage samplerCube
 #define VolumeImage sampler3D
 #ifdef QFX_GLSL3

@@ -99,11 +99,17 @@ fn patterns_from(root: &Path, patterns: &[String]) -> Result<Gitignore> {
     Ok(builder.build()?)
 }
 
+/// Whether the path itself matches, and no pattern with a `!` lets it back in.
+fn matches(path: &Path, patterns: &[Gitignore]) -> bool {
+    let is_folder = path.is_dir();
+    let mut found = patterns
+        .iter()
+        .map(|patterns| patterns.matched(path, is_folder));
+    found.clone().any(|found| found.is_ignore()) && !found.any(|found| found.is_whitelist())
+}
+
 fn is_excluded(path: &Path, patterns: &[Gitignore]) -> bool {
-    path.ancestors().any(|path| {
-        let mut patterns = patterns.iter();
-        patterns.any(|patterns| patterns.matched(path, path.is_dir()).is_ignore())
-    })
+    path.ancestors().any(|path| matches(path, patterns))
 }
 
 fn identity(target: &Target) -> Identity {
@@ -126,12 +132,7 @@ impl Search {
         walk.standard_filters(false).hidden(true).follow_links(true);
         walk.sort_by_file_name(|a, b| a.cmp(b));
         let entry_patterns = patterns.clone();
-        walk.filter_entry(move |entry| {
-            let (path, is_folder) = (plain(entry.path()), entry.path().is_dir());
-            !entry_patterns
-                .iter()
-                .any(|patterns| patterns.matched(path, is_folder).is_ignore())
-        });
+        walk.filter_entry(move |entry| !matches(plain(entry.path()), &entry_patterns));
         let mut paths = Vec::new();
         for entry in walk.build() {
             match entry {

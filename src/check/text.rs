@@ -10,6 +10,8 @@ pub fn describe(findings: &Findings) -> String {
     if !findings.shaders.is_empty() {
         sections.push(table(findings));
     }
+    // Several effects may have one shader.
+    let mut seen = BTreeSet::new();
     for reason in findings.shaders.iter().flat_map(|row| &row.problems) {
         let columns: Vec<&str> = reason.on.iter().map(|column| column.name()).collect();
         let label = Tint::Red.paint(&format!("no on {}", columns.join(", ")));
@@ -17,7 +19,9 @@ pub fn describe(findings: &Findings) -> String {
         if let Some(command) = &reason.problem.show {
             section += &format!("  see it: {command}\n");
         }
-        sections.push(section);
+        if seen.insert(section.clone()) {
+            sections.push(section);
+        }
     }
     let not_tried = findings.shaders.iter().flat_map(|row| &row.not_tried);
     let not_tried: BTreeSet<String> = not_tried

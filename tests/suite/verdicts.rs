@@ -145,8 +145,16 @@ fn assert_agrees(scratch: &Scratch, names: &[String], options: &str, column: &st
 #[test]
 fn check_and_the_driver_give_loves_verdict_on_every_gl() {
     let scratch = Scratch::new();
-    let names = write_shaders(&scratch, "love", "");
     for (gl, environment) in LOVES_GLS {
+        let mut names = write_shaders(&scratch, "love", "");
+        if gl == "es3" {
+            // Mesa has this in ES 3.00, and the specification does not.
+            names.retain(|name| {
+                !fs::read_to_string(scratch.path(name))
+                    .unwrap()
+                    .contains("texture2DProj")
+            });
+        }
         let real = ask_love(&scratch, &names, environment);
         assert_agrees(&scratch, &names, "", gl, &real);
         // This column loads and draws a shader just as `render` does.

@@ -134,9 +134,14 @@ fn attribute(name: &str) -> Option<Attribute> {
 }
 
 fn uniform(name: &str, inputs: &UniformInputs) -> Option<Vec<f64>> {
-    if name != "gm_Matrices" {
-        return None;
+    match name {
+        "gm_Matrices" => Some(matrices(inputs)),
+        "gm_AmbientColour" => Some(vec![1.0; 4]),
+        _ => None,
     }
+}
+
+fn matrices(inputs: &UniformInputs) -> Vec<f64> {
     let [width, height] = inputs.frame.resolution();
     // On a desktop, clip space runs up while the rows run down. The prelude turns it back.
     let down = if inputs.glsl.is_es() { 1.0 } else { -1.0 };
@@ -146,5 +151,5 @@ fn uniform(name: &str, inputs: &UniformInputs) -> Option<Vec<f64>> {
     let projection = scale_and_move(scale, [0.0, 0.0, -depth]);
     let world = scale_and_move([1.0; 3], [0.0; 3]);
     let combined = scale_and_move(scale, [-1.0, -down, (CAMERA_DISTANCE - 1.0) * depth]);
-    Some([view.clone(), projection, world, view, combined].concat())
+    [view.clone(), projection, world, view, combined].concat()
 }

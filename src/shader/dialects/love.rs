@@ -151,6 +151,11 @@ fn macros(shader: &Shader, build: Build) -> String {
             "QFX_NEEDS_GAMMA",
             shader.is_gamma_correct || shader.contains("gamma") || shader.contains("Gamma"),
         ),
+        (
+            "QFX_ARRAYS_AS_CUBES",
+            (build.compiler, build.glsl) == (Compiler::Validator, Glsl::Es100)
+                && shader.contains("ArrayImage"),
+        ),
         ("QFX_GLSL3", is_glsl3(shader)),
         ("QFX_DEFAULT_VERTEX", shader.vertex.is_none()),
         ("QFX_DEFAULT_PIXEL", pixel.is_none()),

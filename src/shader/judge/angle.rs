@@ -16,7 +16,7 @@ const MACROS: [&str; 3] = [
     "GL_FRAGMENT_PRECISION_HIGH",
     "GL_OES_standard_derivatives",
 ];
-/// glslang's errors that are none to the ANGLE in GameMaker.
+/// glslang's errors that are none to ANGLE.
 const FORGIVEN: [&str; 1] = ["variable indexing fragment shader output array"];
 const LONGEST_NAME: usize = 256;
 const DEEPEST_STRUCT: usize = 4;
@@ -73,11 +73,12 @@ pub fn for_glslang(cleaned: &str, shader: &Shader, build: Build) -> String {
 }
 
 pub fn forgives(build: Build, log_line: &str) -> bool {
-    build.compiler == Compiler::Angle && FORGIVEN.iter().any(|error| log_line.contains(error))
+    matches!(build.compiler, Compiler::Angle | Compiler::WebGl)
+        && FORGIVEN.iter().any(|error| log_line.contains(error))
 }
 
 pub fn problems(unit: &Unit) -> Vec<Problem> {
-    let mut checks: Vec<fn(&Unit) -> Result<(), Problem>> = match unit.build.compiler {
+    let mut checks: Vec<fn(&Unit) -> Option<Problem>> = match unit.build.compiler {
         Compiler::Angle => vec![check_global_initialisers],
         Compiler::WebGl => vec![
             check_global_initialisers,
@@ -91,13 +92,10 @@ pub fn problems(unit: &Unit) -> Vec<Problem> {
     if unit.shader.dialect.is_gamemaker() {
         checks.push(check_samplers);
     }
-    checks
-        .iter()
-        .filter_map(|check| check(unit).err())
-        .collect()
+    checks.iter().filter_map(|check| check(unit)).collect()
 }
 
-fn check_sizes(unit: &Unit) -> Result<(), Problem> {
+fn check_sizes(unit: &Unit) -> Option<Problem> {
     for (storage, kind, limit) in WEBGL_VECTORS {
         let mut vectors = 0.0;
         for variable in unit.outline.globals(storage) {
@@ -106,14 +104,14 @@ fn check_sizes(unit: &Unit) -> Result<(), Problem> {
             }
             if vectors > limit {
                 let message = format!("a browser has room for only {limit} {kind} vectors");
-                return Err(unit.problem(variable.position, &message));
+                return Some(unit.problem(variable.position, &message));
             }
         }
     }
-    Ok(())
+    None
 }
 
-fn check_samplers(unit: &Unit) -> Result<(), Problem> {
+fn check_samplers(unit: &Unit) -> Option<Problem> {
     let mut count = 0;
     for uniform in unit.outline.globals(Storage::Uniform) {
         if uniform.type_name == "sampler2D" && !unit.outline.uses_of_global(uniform.name).is_empty()
@@ -123,14 +121,14 @@ fn check_samplers(unit: &Unit) -> Result<(), Problem> {
         if count > GAMEMAKER_SAMPLERS {
             let message = format!("GameMaker has only {GAMEMAKER_SAMPLERS} samplers");
             let problem = unit.problem(uniform.position, &message);
-            return Err(problem.with_fix("pack several images into one, or use two passes"));
+            return Some(problem.with_fix("pack several images into one, or use two passes"));
         }
     }
-    Ok(())
+    None
 }
 
 /// ANGLE lets a global start from uniforms and other globals, and from nothing else that varies.
-fn check_global_initialisers(unit: &Unit) -> Result<(), Problem> {
+fn check_global_initialisers(unit: &Unit) -> Option<Problem> {
     let outline = &unit.outline;
     let inputs = outline
         .globals(Storage::Varying)
@@ -158,23 +156,19 @@ fn check_global_initialisers(unit: &Unit) -> Result<(), Problem> {
         .iter()
         .filter(|variable| variable.scope == Scope::Global);
     let mut positions = globals.flat_map(|global| global.initialiser.clone().unwrap_or_default());
-    match positions.find(|&position| {
-        forbidden.contains(outline.at(position)) && outline.at(position - 1) != "."
-    }) {
-        Some(position) => {
-            let message = format!(
-                "a global's initial value cannot use `{}`",
-                outline.at(position)
-            );
-            Err(unit
-                .problem(position, &message)
-                .with_fix("give the global its value inside a function"))
-        }
-        None => Ok(()),
-    }
+    let position =
+        positions.find(|&at| forbidden.contains(outline.at(at)) && outline.at(at - 1) != ".")?;
+    let message = format!(
+        "a global's initial value cannot use `{}`",
+        outline.at(position)
+    );
+    Some(
+        unit.problem(position, &message)
+            .with_fix("give the global its value inside a function"),
+    )
 }
 
-fn check_names(unit: &Unit) -> Result<(), Problem> {
+fn check_names(unit: &Unit) -> Option<Problem> {
     let words = unit
         .outline
         .tokens
@@ -192,15 +186,16 @@ fn check_names(unit: &Unit) -> Result<(), Problem> {
             _ if name.len() > LONGEST_NAME => "is over 256 characters long",
             _ => continue,
         };
-        return Err(unit
-            .problem(position, &format!("WebGL refuses `{name}`, which {fault}"))
-            .with_fix("rename it"));
+        return Some(
+            unit.problem(position, &format!("WebGL refuses `{name}`, which {fault}"))
+                .with_fix("rename it"),
+        );
     }
-    Ok(())
+    None
 }
 
 /// WebGL has no `?:` between structs or arrays. This finds those that are named after the `?`.
-fn check_choices(unit: &Unit) -> Result<(), Problem> {
+fn check_choices(unit: &Unit) -> Option<Problem> {
     let outline = &unit.outline;
     let structs: HashSet<&str> = outline.structs.iter().map(|(name, _)| *name).collect();
     let mut variables = outline.variables.iter().peekable();
@@ -221,13 +216,13 @@ fn check_choices(unit: &Unit) -> Result<(), Problem> {
         };
         if is_refused {
             let problem = unit.problem(position, "WebGL allows no `?:` between structs or arrays");
-            return Err(problem.with_fix("write `if` and `else`"));
+            return Some(problem.with_fix("write `if` and `else`"));
         }
     }
-    Ok(())
+    None
 }
 
-fn check_struct_nesting(unit: &Unit) -> Result<(), Problem> {
+fn check_struct_nesting(unit: &Unit) -> Option<Problem> {
     let outline = &unit.outline;
     let mut depths: HashMap<&str, usize> = HashMap::new();
     for field in &outline.variables {
@@ -241,10 +236,10 @@ fn check_struct_nesting(unit: &Unit) -> Result<(), Problem> {
         if depth > DEEPEST_STRUCT {
             let message =
                 format!("WebGL allows only {DEEPEST_STRUCT} levels of structs in a struct");
-            return Err(unit.problem(position, &message));
+            return Some(unit.problem(position, &message));
         }
         let deepest = depths.entry(name).or_default();
         *deepest = depth.max(*deepest);
     }
-    Ok(())
+    None
 }

@@ -18,14 +18,14 @@ pub fn problems(vertex: &Unit, fragment: &Unit) -> Vec<Problem> {
     let in_vertex = by_name(&vertex.outline, &[Storage::Uniform]);
     for uniform in fragment.outline.globals(Storage::Uniform) {
         if let Some(other) = in_vertex.get(uniform.name) {
-            problems.extend(check_uniform(vertex, other, fragment, uniform).err());
+            problems.extend(check_uniform(vertex, other, fragment, uniform));
         }
     }
     let outputs = by_name(&vertex.outline, &[Storage::Varying, Storage::Out]);
     for input in by_name(&fragment.outline, &[Storage::Varying, Storage::In]).into_values() {
         if fragment.is_the_users(input.position) {
             let output = outputs.get(input.name).copied();
-            problems.extend(check_varying(vertex, output, fragment, input).err());
+            problems.extend(check_varying(vertex, output, fragment, input));
         }
     }
     problems
@@ -47,8 +47,10 @@ fn check_uniform(
     other: &Variable,
     fragment: &Unit,
     uniform: &Variable,
-) -> Result<(), Problem> {
-    check_types(other, fragment, uniform)?;
+) -> Option<Problem> {
+    if let Some(mismatch) = check_types(other, fragment, uniform) {
+        return Some(mismatch);
+    }
     let name = uniform.name;
     let in_vertex = uniform_precision(vertex, other);
     let in_fragment = uniform_precision(fragment, uniform);
@@ -57,7 +59,7 @@ fn check_uniform(
         || (fragment.build.glsl != Glsl::Es300
             && !(is_used(vertex, name) && is_used(fragment, name)))
     {
-        return Ok(());
+        return None;
     }
     let message = format!(
         "the link fails: `{name}` is {in_vertex} in the vertex stage and {in_fragment} in the fragment stage"
@@ -69,7 +71,7 @@ fn check_uniform(
         let kind = uniform.type_name;
         format!("declare it as `mediump {kind}`, or as `highp` in both stages")
     };
-    Err(fragment.problem(uniform.position, &message).with_fix(&fix))
+    Some(fragment.problem(uniform.position, &message).with_fix(&fix))
 }
 
 fn check_varying(
@@ -77,11 +79,13 @@ fn check_varying(
     output: Option<&Variable>,
     fragment: &Unit,
     input: &Variable,
-) -> Result<(), Problem> {
+) -> Option<Problem> {
     let (name, glsl) = (input.name, fragment.build.glsl);
     let is_set = match output {
         Some(output) => {
-            check_types(output, fragment, input)?;
+            if let Some(mismatch) = check_types(output, fragment, input) {
+                return Some(mismatch);
+            }
             // Only GLSL 1.20 minds a varying that is declared and never written.
             glsl != Glsl::V120 || is_used(vertex, name)
         }
@@ -89,33 +93,31 @@ fn check_varying(
         None => glsl == Glsl::V330,
     };
     if is_set || !is_used(fragment, name) {
-        return Ok(());
+        return None;
     }
     let message = format!("the link fails: the vertex stage does not set the varying `{name}`");
     let fix = "declare it in the vertex stage too, and give it a value there";
-    Err(fragment.problem(input.position, &message).with_fix(fix))
+    Some(fragment.problem(input.position, &message).with_fix(fix))
 }
 
-fn check_types(
-    in_vertex: &Variable,
-    fragment: &Unit,
-    in_fragment: &Variable,
-) -> Result<(), Problem> {
+fn check_types(in_vertex: &Variable, fragment: &Unit, in_fragment: &Variable) -> Option<Problem> {
     let full_type = |variable: &Variable| match variable.length {
         Some(length) => format!("{}[{length}]", variable.type_name),
         None => variable.type_name.to_owned(),
     };
     let (first, second) = (full_type(in_vertex), full_type(in_fragment));
     if first == second {
-        return Ok(());
+        return None;
     }
     let name = in_fragment.name;
     let message = format!(
         "the link fails: `{name}` is a {first} in the vertex stage and a {second} in the fragment stage"
     );
-    Err(fragment
-        .problem(in_fragment.position, &message)
-        .with_fix("give it one type in both"))
+    Some(
+        fragment
+            .problem(in_fragment.position, &message)
+            .with_fix("give it one type in both"),
+    )
 }
 
 /// For a struct, that of each of its members.

@@ -95,8 +95,11 @@ fn builds(shader: &Shader, platform: Platform) -> Result<Vec<Build>, Refusal> {
     let message = "it has no `effect`, `mainImage` or `main` function";
     let fix = "check its name and the brackets before it; give a file that your game puts before \
         a shader to --prepend, or leave it out with --exclude";
-    let problem = Problem::in_file(shader.file(), message).with_fix(fix);
-    Err(dialects::refusal(shader, platform, vec![problem]))
+    let problems = shader
+        .parts()
+        .take(1)
+        .map(|part| part.problem(0, message).with_fix(fix));
+    Err(dialects::refusal(shader, platform, problems.collect()))
 }
 
 /// The problems of all the builds, one for each line.
