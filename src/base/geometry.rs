@@ -33,6 +33,16 @@ impl Size {
         Rect::new(0.0, 0.0, self.width.into(), self.height.into())
     }
 
+    pub fn region(self) -> Region {
+        let Size { width, height } = self;
+        Region {
+            x: 0,
+            y: 0,
+            width,
+            height,
+        }
+    }
+
     /// A rectangle of this size in the middle of `outer`. Odd sizes land on half pixels.
     pub fn centred_in(self, outer: Size) -> Rect {
         let (inner, outer) = (self.rect(), outer.rect());

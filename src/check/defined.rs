@@ -25,6 +25,8 @@ const VISIBLE_ERROR: u8 = 16;
 const VISIBLE_SHARE: f64 = 0.001;
 /// A shader that follows the time is tried this long after the start too.
 const LATER: [f64; 2] = [2.9, 7.7];
+/// Without a site, only these can lead to a NaN, by way of an infinity.
+const OVERFLOWING: [&str; 8] = ["exp", "exp2", "tan", "sinh", "cosh", "tanh", "for", "while"];
 const MOST_SITES: usize = 8;
 
 /// The sites that show in one frame, each with its share of the pixels. A NaN that comes from no
@@ -81,6 +83,9 @@ fn check_pass(
         }
     };
     let (_, sites) = open_answers::instrument(&copy, trial.renderer.device().capabilities().glsl)?;
+    if sites.is_empty() && !OVERFLOWING.iter().any(|word| shader.mentions(word)) {
+        return Ok(Verdict::Yes);
+    }
     let disputed = sites.partition_point(|site| !site.is_usually_agreed);
     let mut times = vec![trial.effect.options.time.unwrap_or(START)];
     // A shader that builds on its last frame would have to draw every frame up to then.

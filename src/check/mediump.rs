@@ -7,8 +7,8 @@ use super::report::{Column, Verdict};
 use super::trial::{self, Drawn, Outcome, START, Trial, Values};
 use super::worker::Answer;
 use crate::base::frame::FrameInputs;
-use crate::base::geometry::Size;
-use crate::compare::beyond_rounding::count_beyond_rounding;
+use crate::base::geometry::{Region, Size};
+use crate::compare::beyond_rounding::{REACH, count_beyond_rounding};
 use crate::gl::GlChoice;
 use crate::picture::Picture;
 use crate::pipeline::{Effect, Options, Pipeline};
@@ -20,10 +20,13 @@ const TEN_MINUTES: f64 = 600.0;
 /// This share of the pixels that are drawn can be seen.
 const VISIBLE_SHARE: f64 = 0.01;
 
+/// Of a large canvas, a band of this many rows is drawn at each of these intervals.
+const BAND: u32 = 8;
+const BAND_INTERVAL: u32 = 24;
+
 struct Fault {
     share: f64,
-    /// At full precision, and at the engine's.
-    pictures: [Picture; 2],
+    at_full_precision: Picture,
     drawn_pixels: usize,
     values: Values,
     frame: FrameInputs,
@@ -44,8 +47,8 @@ pub fn check(trial: &mut Trial) -> Result<Answer> {
         };
         effect = effect.with_shader(plan.number, shader);
     }
-    let mut on_phone = trial.load(&effect.with_arithmetic(Arithmetic::AsInEngine)?)?;
-    let mut exact = trial.load(&effect.with_arithmetic(Arithmetic::FullPrecision)?)?;
+    let mut on_phone = load(trial, &effect.with_arithmetic(Arithmetic::AsInEngine)?)?;
+    let mut exact = load(trial, &effect.with_arithmetic(Arithmetic::FullPrecision)?)?;
     let start = effect.options.time.unwrap_or(START);
     let mut times = vec![start];
     if trial::follows_time(&exact) && !exact.has_history() {
@@ -66,10 +69,11 @@ pub fn check(trial: &mut Trial) -> Result<Answer> {
                 on_phone.picture(renderer, &frame)?,
             ];
             let drawn = Drawn::measure(pictures.each_ref(), &exact.background(renderer)?);
-            if let Some(share) = visible_share(pictures.each_ref(), drawn.pixels) {
+            if let Some(share) = visible_share(pictures.each_ref(), drawn.pixels, frame.size) {
+                let [at_full_precision, _] = pictures;
                 return Ok(Outcome::Faulty(Fault {
                     share,
-                    pictures,
+                    at_full_precision,
                     drawn_pixels: drawn.pixels,
                     values: values.clone(),
                     frame,
@@ -83,21 +87,64 @@ pub fn check(trial: &mut Trial) -> Result<Answer> {
         Ok(outcome)
     })?;
     let verdict = match faults {
-        Ok(faults) => Verdict::No(vec![report(trial, &effect, &exact, &faults[0])?]),
+        Ok(faults) => {
+            let problem = report(trial, &effect, &exact, &faults[0])?;
+            if trial.diff_folder.is_some() {
+                save_diff(trial, [&mut exact, &mut on_phone], &faults[0])?;
+            }
+            Verdict::No(vec![problem])
+        }
         Err(verdict) => verdict,
     };
     *trial.previous = Some(exact);
     Ok(verdict.into())
 }
 
-fn visible_share([exact, other]: [&Picture; 2], drawn_pixels: usize) -> Option<f64> {
-    let share = count_beyond_rounding(exact, other) as f64 / drawn_pixels.max(1) as f64;
+fn load(trial: &Trial, effect: &Effect) -> Result<Pipeline> {
+    let mut pipeline = trial.load(effect)?;
+    let size = pipeline.frame(0.0).size;
+    if size.pixels() > Size::CANVAS.pixels()
+        && size.height > BAND_INTERVAL
+        && !pipeline.has_history()
+    {
+        // From the bottom, where the coordinates are largest.
+        let tops = (0..=size.height - BAND)
+            .rev()
+            .step_by(BAND_INTERVAL as usize);
+        let bands = tops.map(|y| Region {
+            y,
+            height: BAND,
+            ..size.region()
+        });
+        pipeline.keep_to(Some(bands.collect()));
+    }
+    Ok(pipeline)
+}
+
+/// The share of the drawn pixels that differ, if it can be seen. The pictures may be bands.
+fn visible_share([exact, other]: [&Picture; 2], drawn_pixels: usize, canvas: Size) -> Option<f64> {
+    // The outer rows of a band lack some of their neighbours.
+    let has_neighbours = |row: &u32| {
+        exact.height() == canvas.height || (REACH..BAND - REACH).contains(&(row % BAND))
+    };
+    let rows = (0..exact.height()).filter(has_neighbours);
+    let counted = rows.clone().count() as f64 / f64::from(exact.height());
+    let count = count_beyond_rounding(exact, other, rows) as f64;
+    let share = count / counted / drawn_pixels.max(1) as f64;
     (share >= VISIBLE_SHARE).then_some(share.min(1.0))
 }
 
-fn report(trial: &Trial, effect: &Effect, exact: &Pipeline, fault: &Fault) -> Result<Problem> {
+fn save_diff(trial: &Trial, pipelines: [&mut Pipeline; 2], fault: &Fault) -> Result<()> {
+    let [exact, on_phone] = pipelines.map(|pipeline| {
+        pipeline.keep_to(None);
+        trial::apply(&fault.values, pipeline)?;
+        pipeline.picture(trial.renderer, &fault.frame)
+    });
     let labels = ["at full precision", "at a phone's precision"];
-    trial.save_diff(Column::Mediump, fault.pictures.each_ref(), labels)?;
+    trial.save_diff(Column::Mediump, [&exact?, &on_phone?], labels)
+}
+
+fn report(trial: &Trial, effect: &Effect, exact: &Pipeline, fault: &Fault) -> Result<Problem> {
     let message = format!(
         "a phone's precision changes {} of its pixels at {}{}{}",
         trial::percent(fault.share),
@@ -136,12 +183,17 @@ fn find_mend(
         let uniforms = &exact.passes[plan.number].uniforms;
         for mend in mending::candidates(&plan.shader()?, uniforms, fault.is_late) {
             let mended = effect.clone().with_shader(plan.number, mend.shader.clone());
-            let picture = trial.load(&mended).and_then(|mut pipeline| {
+            let picture = load(trial, &mended).and_then(|mut pipeline| {
                 trial::apply(&fault.values, &mut pipeline)?;
                 pipeline.picture(trial.renderer, &fault.frame)
             });
             if let Ok(picture) = picture
-                && visible_share([&fault.pictures[0], &picture], fault.drawn_pixels).is_none()
+                && visible_share(
+                    [&fault.at_full_precision, &picture],
+                    fault.drawn_pixels,
+                    fault.frame.size,
+                )
+                .is_none()
             {
                 return Ok(Some(mend));
             }

@@ -63,12 +63,14 @@ pub(super) struct Workers {
 impl Workers {
     pub fn start(request: &Request, columns: &[Column], count: usize) -> Workers {
         let gl = request.options.gl_version().map_or("auto", GlVersion::name);
-        let workers = Workers {
+        let mut workers = Workers {
             on_this_driver: Pool::new(&[COMMAND, "--gl", gl]),
             in_16_bits: Pool::new(&[COMMAND, "--in-16-bits"]),
             diff_folder: request.diff_folder.clone(),
             needs_16_bits: request.columns.contains(&Column::Mediump),
         };
+        // Each shader there draws only a few frames, and llvmpipe's optimiser costs more than it saves.
+        workers.in_16_bits.environment = &[("GALLIVM_PERF", "nopt")];
         if columns.contains(&Column::Driver) || columns.contains(&Column::Defined) {
             workers.on_this_driver.start(count);
         }

@@ -1,23 +1,26 @@
 //! Tells what coarse arithmetic has ruined from what it has only rounded, or moved by a pixel.
 
 use super::difference::{Pixel, error};
-use crate::picture::{self, Picture};
+use crate::picture::Picture;
 
 /// How far an edge may move. A 16-bit coordinate alone is off by a pixel at a phone's width.
-const REACH: u32 = 2;
+pub const REACH: u32 = 2;
 /// How far a channel may lie outside the range that the other picture has nearby.
 const ROUNDING: u8 = 16;
 
-/// Counts the pixels at which one picture has a colour that the other has nowhere near.
-pub fn count_beyond_rounding(first: &Picture, second: &Picture) -> usize {
-    let pairs = picture::pixels(first).iter().zip(picture::pixels(second));
-    let is_beyond = |(index, (a, b)): &(u32, (&Pixel, &Pixel))| {
-        let at = (index % first.width(), index / first.width());
-        a != b
-            && error(**a, **b) > ROUNDING
-            && (is_foreign(**a, second, at) || is_foreign(**b, first, at))
+/// Counts the pixels in these rows at which one picture has a colour that the other has nowhere near.
+pub fn count_beyond_rounding(
+    first: &Picture,
+    second: &Picture,
+    rows: impl Iterator<Item = u32>,
+) -> usize {
+    let is_beyond = |&at: &(u32, u32)| {
+        let (a, b) = (first[at].0, second[at].0);
+        a != b && error(a, b) > ROUNDING && (is_foreign(a, second, at) || is_foreign(b, first, at))
     };
-    (0..).zip(pairs).filter(is_beyond).count()
+    rows.flat_map(|y| (0..first.width()).map(move |x| (x, y)))
+        .filter(is_beyond)
+        .count()
 }
 
 fn is_foreign(color: Pixel, picture: &Picture, (x, y): (u32, u32)) -> bool {

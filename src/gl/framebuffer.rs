@@ -5,7 +5,7 @@ use glow::{HasContext, PixelPackData};
 
 use super::{Device, Format, Sampling, Texture};
 use crate::base::color::Color;
-use crate::base::geometry::{Size, YAxis};
+use crate::base::geometry::{Region, Size, YAxis};
 use crate::picture::{self, Picture};
 
 pub struct Framebuffer {
@@ -77,37 +77,40 @@ impl Framebuffer {
         &self.texture.device
     }
 
-    /// Where GL keeps a row of the upright picture.
-    pub fn stored_row(&self, row: u32) -> u32 {
-        match self.texture.y_axis() {
-            YAxis::Down => row,
-            YAxis::Up => self.texture.size().height - 1 - row,
-        }
-    }
-
     /// The picture, upright and opaque.
     pub fn read(&self) -> Result<Picture> {
+        let mut picture = self.read_regions(&[self.texture.size().region()])?;
+        if self.texture.y_axis() == YAxis::Up {
+            picture::flip_rows(&mut picture);
+        }
+        Ok(picture)
+    }
+
+    /// Regions of one size in GL's own coordinates, stacked in one opaque picture in GL's order.
+    pub fn read_regions(&self, regions: &[Region]) -> Result<Picture> {
         let texture = &self.texture;
-        let (device, size) = (&texture.device, texture.size());
+        let Region { width, height, .. } = regions[0];
+        let (device, size) = (
+            &texture.device,
+            Size::new(width, height * regions.len() as u32),
+        );
         let is_bgra = texture.format.is_bgra(device);
         picture::ensure_memory(size, 12)?;
         let mut picture = Picture::new(size.width, size.height);
-        device.draw_to(Some(self), size);
+        device.draw_to(Some(self), texture.size());
         device.convert_srgb(false);
         // Reading in the order of storage is a plain copy.
         let order = if is_bgra { glow::BGRA } else { glow::RGBA };
-        // SAFETY: the context is current, and the picture has four bytes for each pixel read.
-        unsafe {
-            let bytes = PixelPackData::Slice(Some(&mut picture));
-            device.gl().read_pixels(
-                0,
-                0,
-                size.width as i32,
-                size.height as i32,
-                order,
-                glow::UNSIGNED_BYTE,
-                bytes,
-            );
+        let parts = picture.chunks_exact_mut(width as usize * height as usize * 4);
+        for (region, part) in regions.iter().zip(parts) {
+            let [x, y, width, height] = [region.x, region.y, width, height].map(|side| side as i32);
+            let bytes = PixelPackData::Slice(Some(part));
+            // SAFETY: the context is current, and the part has four bytes for each pixel read.
+            unsafe {
+                device
+                    .gl()
+                    .read_pixels(x, y, width, height, order, glow::UNSIGNED_BYTE, bytes)
+            };
         }
         device.check()?;
         for pixel in picture.as_chunks_mut::<4>().0 {
@@ -118,9 +121,6 @@ impl Framebuffer {
                 read
             };
             *pixel = (rgb | 0xff00_0000).to_le_bytes();
-        }
-        if texture.y_axis() == YAxis::Up {
-            picture::flip_rows(&mut picture);
         }
         Ok(picture)
     }

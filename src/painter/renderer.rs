@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::batcher::Batcher;
 use super::{Call, glyphs};
 use crate::base::color::Color;
-use crate::base::geometry::{Letterbox, Size, YAxis};
+use crate::base::geometry::{Letterbox, Region, Size, YAxis};
 use crate::gl::{Blend, Device, Format, Framebuffer, Program, QuadBuffer, Sampling, Texture};
 use crate::shader::Shader;
 use crate::shader::translate::translate;
@@ -122,6 +122,20 @@ impl Renderer {
         } else {
             Ok(())
         }
+    }
+
+    /// Changes only these regions, which are in GL's own coordinates.
+    pub fn play_in(
+        &self,
+        regions: &[Region],
+        calls: &[Call],
+        surface: Surface,
+        material: &Material,
+    ) -> Result<()> {
+        let play = || self.play(calls, surface, material);
+        regions
+            .iter()
+            .try_for_each(|&region| self.device.with_scissor(region, play))
     }
 
     /// Shows a canvas scaled to fit, between black bars.

@@ -66,6 +66,7 @@ impl Pass {
             input: input.transpose().context("cannot make the canvas")?,
             history: history.transpose()?,
             canvas: Rc::new(canvas),
+            regions: None,
             calls: Vec::new(),
             diagnostics: None,
             loop_guard: None,

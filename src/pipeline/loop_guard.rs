@@ -4,13 +4,13 @@
 //! draws the frame first, and stops each pixel at a limit.
 
 use anyhow::{Result, bail};
+use image::Rgba;
 
 use super::Pass;
 use crate::base::color::Color;
 use crate::base::geometry::Region;
 use crate::gl::{Blend, Device, Framebuffer, Program, Sampling};
 use crate::painter::{Call, Material, Renderer, Surface};
-use crate::picture::Picture;
 use crate::shader::Refusal;
 use crate::shader::translate::loop_counter::{self, Loop};
 use crate::system::terminal;
@@ -71,35 +71,41 @@ impl LoopGuard {
     /// A whole frame of endless loops would take minutes, so the limit for the frame starts low. It
     /// rises only after one of the pixels that went over it has finished by itself.
     pub(super) fn check(&self, renderer: &Renderer, pass: &Pass, most_turns: u32) -> Result<()> {
-        let texture = pass.canvas().texture();
-        let (size, y_axis) = (texture.size(), texture.y_axis());
+        let size = pass.canvas().texture().size();
+        let y_axis = pass.shader.dialect.y_axis;
         let canvas = Framebuffer::new(renderer.device(), size, y_axis, Sampling::NEAREST)?;
-        let (mut x, mut y) = (size.width / 2, size.height / 2);
-        let mut limit = BATCH;
+        let regions = pass.regions.clone().unwrap_or(vec![size.region()]);
+        let outcomes = |regions: &[Region], limit| {
+            self.draw(renderer, pass, Surface::of(&canvas), regions, limit)?;
+            canvas.read_regions(regions)
+        };
+        let (mut x, mut y, mut limit) = (size.width / 2, size.height / 2, BATCH);
         loop {
-            let pixel = Region {
-                x,
-                y: canvas.stored_row(y),
-                width: 1,
-                height: 1,
-            };
-            let draw_pixel = || self.draw(renderer, pass, &canvas, most_turns);
-            let outcome = renderer.device().with_scissor(pixel, draw_pixel)?[(x, y)].0;
+            let outcome = outcomes(
+                &[Region {
+                    x,
+                    y,
+                    width: 1,
+                    height: 1,
+                }],
+                most_turns,
+            )?[(0, 0)]
+                .0;
             if outcome[0] >= OVER_THE_LIMIT {
                 bail!(self.refusal(pass, outcome, most_turns));
             }
-            let frame = self.draw(renderer, pass, &canvas, limit)?;
-            let pixels = frame.enumerate_pixels();
-            let unfinished: Vec<_> = pixels
-                .filter(|pixel| pixel.2[0] >= OVER_THE_LIMIT)
-                .collect();
-            let Some(&(column, row, outcome)) = unfinished.get(unfinished.len() / 2) else {
+            let frame = outcomes(&regions, limit)?;
+            let is_unfinished = |pixel: &(u32, u32, &Rgba<u8>)| pixel.2[0] >= OVER_THE_LIMIT;
+            let unfinished = || frame.enumerate_pixels().filter(is_unfinished);
+            let Some((column, row, outcome)) = unfinished().nth(unfinished().count() / 2) else {
                 return Ok(());
             };
             if limit == most_turns {
                 bail!(self.refusal(pass, outcome.0, most_turns));
             }
-            (x, y, limit) = (column, row, most_turns.min(limit * 4));
+            let region = regions[(row / regions[0].height) as usize];
+            (x, y) = (region.x + column, region.y + row % region.height);
+            limit = most_turns.min(limit * 4);
         }
     }
 
@@ -107,9 +113,10 @@ impl LoopGuard {
         &self,
         renderer: &Renderer,
         pass: &Pass,
-        canvas: &Framebuffer,
+        surface: Surface,
+        regions: &[Region],
         limit: u32,
-    ) -> Result<Picture> {
+    ) -> Result<()> {
         let mut calls = vec![Call::Clear(Color::BLACK)];
         for (call, _) in pass
             .calls_with_shading()
@@ -125,8 +132,7 @@ impl LoopGuard {
             blend: Blend::Off,
             ..pass.material()
         };
-        renderer.play(&calls, Surface::of(canvas), &material)?;
-        canvas.read()
+        renderer.play_in(regions, &calls, surface, &material)
     }
 
     /// The real program's values, in the copy's order.

@@ -34,7 +34,7 @@ pub use target::Target;
 use anyhow::Result;
 
 use crate::base::frame::{FRAME_RATE, FrameInputs};
-use crate::base::geometry::Size;
+use crate::base::geometry::{Region, Size};
 use crate::gl::{Device, Framebuffer, Timer};
 use crate::painter::Renderer;
 use crate::picture::Picture;
@@ -159,18 +159,30 @@ impl Pipeline {
 
     /// The frame that was last drawn, as it would be if the last shader drew nothing.
     pub fn background(&self, renderer: &Renderer) -> Result<Picture> {
-        self.passes[self.passes.len() - 1].draw_background(renderer)?;
-        self.canvas().read()
+        self.last_pass().draw_background(renderer)?;
+        self.last_pass().read()
+    }
+
+    /// From now on draws only these regions of the last canvas, or with `None` all of it. They are
+    /// of one size, and a picture has them one above the other.
+    pub fn keep_to(&mut self, regions: Option<Vec<Region>>) {
+        let last = self.passes.len() - 1;
+        self.passes[last].regions = regions;
+        self.passes[last].guarded_revision = None;
+    }
+
+    fn last_pass(&self) -> &Pass {
+        &self.passes[self.passes.len() - 1]
     }
 
     /// What was last drawn.
     pub fn canvas(&self) -> &Framebuffer {
-        self.passes[self.passes.len() - 1].canvas()
+        self.last_pass().canvas()
     }
 
     pub fn picture(&mut self, renderer: &Renderer, frame: &FrameInputs) -> Result<Picture> {
         self.draw(renderer, frame)?;
-        self.canvas().read()
+        self.last_pass().read()
     }
 
     /// After how many seconds the frames repeat, if that is known.

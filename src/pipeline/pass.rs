@@ -13,9 +13,10 @@ use super::sprite::Sprite;
 use super::{Target, fitting};
 use crate::base::color::Color;
 use crate::base::frame::FrameInputs;
-use crate::base::geometry::Size;
+use crate::base::geometry::{Region, Size};
 use crate::gl::{Blend, Diagnostics, Framebuffer};
 use crate::painter::{Call, ImageInfo, Material, Painter, Renderer, Surface};
+use crate::picture::Picture;
 use crate::scenes::Scene;
 use crate::shader::Shader;
 use crate::shader::dialects::Subject;
@@ -53,6 +54,8 @@ pub struct Pass {
     /// What was painted for the last frame.
     pub calls: Vec<Call>,
     pub(super) canvas: Rc<Framebuffer>,
+    /// The parts of the canvas that are drawn, if not all of it is wanted.
+    pub(super) regions: Option<Vec<Region>>,
     /// Every pass but the first has one.
     pub(super) input: Option<Input>,
     /// Only for a shader that reads the frame before.
@@ -196,7 +199,19 @@ impl Pass {
     fn play(&self, renderer: &Renderer, calls: &[Call]) -> Result<()> {
         let history = self.history.as_ref();
         let canvas = history.map_or(&*self.canvas, |history| &history.now);
-        renderer.play(calls, Surface::of(canvas), &self.material())
+        let (surface, material) = (Surface::of(canvas), self.material());
+        match &self.regions {
+            Some(regions) => renderer.play_in(regions, calls, surface, &material),
+            None => renderer.play(calls, surface, &material),
+        }
+    }
+
+    /// What was last drawn.
+    pub(super) fn read(&self) -> Result<Picture> {
+        match &self.regions {
+            Some(regions) => self.canvas.read_regions(regions),
+            None => self.canvas.read(),
+        }
     }
 
     pub(super) fn material(&self) -> Material<'_> {

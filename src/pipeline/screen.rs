@@ -11,6 +11,7 @@ use crate::gl::{Device, Framebuffer, Sampling};
 use crate::painter::{Call, Material, Painter, Renderer, Surface};
 use crate::picture::font;
 use crate::platform::Window;
+use crate::system::threads;
 
 /// Where the planet article prints it.
 const FPS_AT: Point = Point::new(10.0, 10.0);
@@ -29,6 +30,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(device: &Device, display: Display) -> Result<Screen> {
+        threads::spread_pools_over_cores();
         let fps = FpsCounter {
             since: Instant::now(),
             frames: 0,

@@ -8,4 +8,5 @@ pub mod memory;
 pub mod output;
 pub mod stderr;
 pub mod terminal;
+pub mod threads;
 pub mod worker;

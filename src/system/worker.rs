@@ -42,6 +42,7 @@ impl fmt::Display for Failure {
 /// Workers of one kind, as many as there are threads that ask at once.
 pub struct Pool {
     arguments: Vec<OsString>,
+    pub environment: &'static [(&'static str, &'static str)],
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -49,13 +50,14 @@ impl Pool {
     pub fn new(arguments: &[&str]) -> Pool {
         Pool {
             arguments: arguments.iter().map(OsString::from).collect(),
+            environment: &[],
             idle: Mutex::default(),
         }
     }
 
     /// Starts workers ahead of their questions. One that fails to start is tried again then.
     pub fn start(&self, count: usize) {
-        let workers = (0..count).flat_map(|_| Worker::start(&self.arguments));
+        let workers = (0..count).flat_map(|_| Worker::start(self));
         self.idle().extend(workers);
     }
 
@@ -68,7 +70,7 @@ impl Pool {
         let idle = self.idle().pop();
         let mut worker = match idle {
             Some(worker) => worker,
-            None => Worker::start(&self.arguments).map_err(Failure::DidNotStart)?,
+            None => Worker::start(self).map_err(Failure::DidNotStart)?,
         };
         let answer = worker.ask(question, timeout)?;
         self.idle().push(worker);
@@ -87,12 +89,13 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(arguments: &[OsString]) -> io::Result<Worker> {
+    fn start(pool: &Pool) -> io::Result<Worker> {
         // Under an emulator, this program cannot be started by its own path.
         let program =
             env::var_os("QUADFX_PROGRAM").map_or_else(env::current_exe, |path| Ok(path.into()))?;
         let mut child = Command::new(program)
-            .args(arguments)
+            .args(&pool.arguments)
+            .envs(pool.environment.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())

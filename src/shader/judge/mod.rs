@@ -18,11 +18,11 @@ pub use retelling::driver_refusal;
 
 use self::unit::Unit;
 use super::dialects::{self, Build, Compiler, Desktop, Platform, Shader};
-use super::glsl::outline::Outline;
+use super::glsl::outline::{Outline, Storage};
 use super::glsl::scanner::{clean, is_odd_space};
 use super::glsl::{Code, Problem, Refusal, Stage};
 use super::source::Part;
-use super::translate::translate;
+use super::translate::{Translation, translate};
 
 /// What the engine itself would say before a driver sees the shader. A modern driver has the last
 /// word, and an old one is held to its specification, since ours may be more lenient.
@@ -131,27 +131,28 @@ fn compile(shader: &Shader, build: Build) -> Result<Vec<Problem>, Refusal> {
         Compiler::Translator => Some(translate(shader, build.glsl)?),
         _ => None,
     };
-    let port = shader.dialect.port;
-    let mut stages = vec![Stage::Fragment];
-    if shader.vertex.is_some()
-        || translation.is_some()
-        || port.is_none_or(|port| port.has_vertex_stage)
-    {
-        stages.push(Stage::Vertex);
-    }
-    let mut codes = Vec::new();
-    for stage in stages {
-        // The preprocessor comes first, since it knows when to stop and glslang does not.
-        let (code, preprocessed_as) = match &translation {
-            Some(translation) => (translation.code(stage).clone(), Compiler::Driver),
-            None => (engine_code(shader, build, stage), build.compiler),
-        };
-        let build = Build {
-            compiler: preprocessed_as,
-            ..build
-        };
-        let live = shader.preprocess(&code.with_text(clean(&code.text)), build, stage)?;
-        codes.push((stage, code, live));
+    let mut codes = vec![stage_codes(
+        shader,
+        build,
+        translation.as_ref(),
+        Stage::Fragment,
+    )?];
+    // An engine's default vertex stage is sound, and matters only to a varying that it lacks.
+    let has_default = shader.dialect.port.is_none_or(|port| port.has_vertex_stage);
+    let has_inputs = || {
+        let own = Outline::of(codes[0].2.split()[1]);
+        own.globals(Storage::Varying)
+            .chain(own.globals(Storage::In))
+            .next()
+            .is_some()
+    };
+    if shader.vertex.is_some() || translation.is_some() || (has_default && has_inputs()) {
+        codes.push(stage_codes(
+            shader,
+            build,
+            translation.as_ref(),
+            Stage::Vertex,
+        )?);
     }
 
     let (mut units, mut problems) = (Vec::new(), Vec::new());
@@ -180,9 +181,34 @@ fn compile(shader: &Shader, build: Build) -> Result<Vec<Problem>, Refusal> {
     Ok(problems)
 }
 
+/// A stage's text for glslang, and the same preprocessed. The preprocessor comes first, since it
+/// knows when to stop and glslang does not.
+fn stage_codes(
+    shader: &Shader,
+    build: Build,
+    translation: Option<&Translation>,
+    stage: Stage,
+) -> Result<(Stage, Code, Code), Refusal> {
+    if let Some(translation) = translation {
+        let code = translation.code(stage);
+        let for_driver = Build {
+            compiler: Compiler::Driver,
+            ..build
+        };
+        return Ok((
+            stage,
+            code.clone(),
+            shader.preprocess(code, for_driver, stage)?,
+        ));
+    }
+    let body = engine_body(shader, build, stage);
+    let live = shader.preprocess(&shader.wrap(build, stage, &clean(&body)), build, stage)?;
+    Ok((stage, shader.wrap(build, stage, &body), live))
+}
+
 /// A stage as the engine would give it to a compiler.
-fn engine_code(shader: &Shader, build: Build, stage: Stage) -> Code {
-    let body = match (shader.part(stage), build.compiler) {
+fn engine_body(shader: &Shader, build: Build, stage: Stage) -> String {
+    match (shader.part(stage), build.compiler) {
         (None, _) => String::new(),
         (Some(part), _) if build.glsl.is_es() && shader.dialect.port.is_some() => {
             angle::for_glslang(&part.cleaned, shader, build)
@@ -197,8 +223,7 @@ fn engine_code(shader: &Shader, build: Build, stage: Stage) -> Code {
             part.original.replace(is_odd_space, " ")
         }
         (Some(part), _) => part.cleaned.clone(),
-    };
-    shader.wrap(build, stage, &body)
+    }
 }
 
 fn verdict(shader: &Shader, platform: Platform, mut problems: Vec<Problem>) -> Result<(), Refusal> {

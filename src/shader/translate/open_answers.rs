@@ -178,10 +178,11 @@ impl<'a> Instrumenter<'a> {
             },
             _ => return,
         };
-        let is_number = |at: usize| outline.tokens[at].kind != Kind::Word;
+        let is_literal =
+            |at: usize| outline.tokens[at].kind != Kind::Word && outline.at(at).parse() != Ok(0.0);
         let is_stepped = [after, after + 1].map(|at| outline.at(at));
         if after >= outline.tokens.len()
-            || (before + 1..after).all(is_number)
+            || (before + 1..after).all(is_literal)
             || matches!(is_stepped, ["+", "+"] | ["-", "-"])
         {
             return;
