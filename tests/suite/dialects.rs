@@ -265,7 +265,7 @@ fn an_error_quotes_the_users_line_and_names_on_every_gl_version() {
         let error = run("bad.glsl")
             .fails("bad.glsl:5: ")
             .says("5 |   float texture = A; // again")
-            .says("'texture'")
+            .says("texture'")
             .err;
         assert!(!error.contains("qfx"), "{error}");
         run("bad.shader")

@@ -142,6 +142,17 @@ fn assert_agrees(scratch: &Scratch, names: &[String], options: &str, column: &st
     );
 }
 
+/// The lists of edge cases are written to test both directions about equally.
+#[track_caller]
+fn assert_balanced(real: &[bool]) {
+    let taken = real.iter().filter(|is_taken| **is_taken).count();
+    assert!(
+        taken > real.len() / 4 && taken < real.len() * 3 / 4,
+        "{taken} of {} are taken",
+        real.len()
+    );
+}
+
 #[test]
 fn check_and_the_driver_give_loves_verdict_on_every_gl() {
     let scratch = Scratch::new();
@@ -156,6 +167,7 @@ fn check_and_the_driver_give_loves_verdict_on_every_gl() {
             });
         }
         let real = ask_love(&scratch, &names, environment);
+        assert_balanced(&real);
         assert_agrees(&scratch, &names, "", gl, &real);
         // This column loads and draws a shader just as `render` does.
         assert_agrees(&scratch, &names, &format!("--gl {gl}"), "driver", &real);
@@ -166,7 +178,9 @@ fn check_and_the_driver_give_loves_verdict_on_every_gl() {
 fn check_gives_the_verdict_of_love_js() {
     let scratch = Scratch::new();
     let names = write_shaders(&scratch, "love", "");
-    assert_agrees(&scratch, &names, "", "web", &ask_love_js(&scratch, &names));
+    let real = ask_love_js(&scratch, &names);
+    assert_balanced(&real);
+    assert_agrees(&scratch, &names, "", "web", &real);
 }
 
 #[test]
@@ -264,11 +278,7 @@ fn check_gives_chromiums_verdict_on_sandbox_shaders() {
         ]
     };
     let programs: Vec<_> = names.iter().map(program).collect();
-    assert_agrees(
-        &scratch,
-        &names,
-        "",
-        "web",
-        &ask_chromium(&scratch, &programs),
-    );
+    let real = ask_chromium(&scratch, &programs);
+    assert_balanced(&real);
+    assert_agrees(&scratch, &names, "", "web", &real);
 }

@@ -29,8 +29,12 @@ pub fn problems(unit: &Unit) -> Vec<Problem> {
     let mut problems = unknown_members(unit);
     problems.extend(reserved_names(unit));
     if unit.build.compiler != Compiler::Validator {
-        problems.extend(redefined_parameters(unit));
         problems.extend(call_without_body(unit));
+    }
+    // In the other versions glslang finds these itself.
+    let is_es100 = matches!(unit.build.glsl, Glsl::Es100 | Glsl::Es100Mediump);
+    if unit.build.compiler != Compiler::Validator && is_es100 {
+        problems.extend(redefined_parameters(unit));
     }
     if is_for_driver(unit) {
         problems.extend(late_extension(unit));

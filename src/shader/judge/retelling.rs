@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::advice;
-use crate::shader::dialects::Shader;
+use super::{advice, predict};
+use crate::shader::dialects::{Platform, Shader};
 use crate::shader::glsl::builtins::restore_names;
 use crate::shader::glsl::log::{Entry, parse_entry};
 use crate::shader::glsl::scanner::tokenize;
@@ -54,7 +54,11 @@ pub fn driver_refusal(
 ) -> Refusal {
     let mut problems = match stage {
         Some(stage) => problems(log, shader, stage, translation.code(stage)),
-        None => unplaced_problems(&restore_names(log), shader),
+        // A linker's log names no line, and the judge may know it.
+        None => match predict(shader, Platform::of(glsl)) {
+            Err(refusal) if refusal.is_verdict => refusal.problems,
+            _ => unplaced_problems(&restore_names(log), shader),
+        },
     };
     advice::add_fixes(&mut problems, shader);
     let part = stage.and_then(|stage| shader.part(stage));
