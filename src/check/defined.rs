@@ -94,7 +94,7 @@ fn check_pass(
     }
 
     let mut agreed_site = None;
-    let faults = trial::faults_with_all(&trial::value_sets(&pipeline), |values| {
+    let faults = trial::faults_with_all(&trial.make_up_values(&pipeline), |values| {
         trial::apply(values, &mut pipeline)?;
         let mut outcome = Outcome::Blank;
         for &time in &times {

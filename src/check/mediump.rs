@@ -55,7 +55,7 @@ pub fn check(trial: &mut Trial) -> Result<Answer> {
         times.push(start + TEN_MINUTES);
     }
 
-    let faults = trial::faults_with_all(&trial::value_sets(&exact), |values| {
+    let faults = trial::faults_with_all(&trial.make_up_values(&exact), |values| {
         trial::apply(values, &mut exact)?;
         trial::apply(values, &mut on_phone)?;
         let mut outcome = Outcome::Blank;

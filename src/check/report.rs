@@ -94,6 +94,8 @@ pub struct Row {
     pub not_tried: BTreeMap<Column, String>,
     pub problems: Vec<Reason>,
     pub notes: Vec<String>,
+    /// Whether `defined` or `mediump` drew it with values that are not the game's.
+    pub made_up_values: bool,
     /// In the compiled fragment shader, where the driver tells.
     pub instructions: Option<u32>,
     /// The driver that gave its `driver` or `defined` verdict.
@@ -121,6 +123,7 @@ impl Row {
             not_tried: BTreeMap::new(),
             problems: Vec::new(),
             notes: Vec::new(),
+            made_up_values: false,
             instructions: None,
             driver: None,
             errors: Vec::new(),

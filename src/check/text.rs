@@ -27,6 +27,10 @@ pub fn describe(findings: &Findings) -> String {
     let not_tried: BTreeSet<String> = not_tried
         .map(|(column, reason)| format!("- on {}: {reason}\n", column.name()))
         .collect();
+    let is_starred = |row| (findings.on.iter()).any(|&column| rests_on_made_up_values(row, column));
+    let footnote = findings.shaders.iter().any(is_starred).then(|| {
+        "* with made-up values for its uniforms; a .quadfx file gives the real ones\n".to_owned()
+    });
     let notes = findings
         .shaders
         .iter()
@@ -39,6 +43,7 @@ pub fn describe(findings: &Findings) -> String {
     sections.push(
         not_tried
             .into_iter()
+            .chain(footnote)
             .chain(notes)
             .chain(passed_over)
             .collect(),
@@ -68,11 +73,18 @@ fn table(findings: &Findings) -> String {
 
 fn cell(row: &Row, column: Column) -> String {
     match row.verdicts[&column] {
+        Some(true) if rests_on_made_up_values(row, column) => Tint::Green.paint("yes*"),
         Some(true) => Tint::Green.paint("yes"),
         Some(false) => Tint::Red.paint("no"),
         None if row.not_tried.contains_key(&column) => "-".into(),
         None => "?".into(),
     }
+}
+
+fn rests_on_made_up_values(row: &Row, column: Column) -> bool {
+    row.made_up_values
+        && matches!(column, Column::Defined | Column::Mediump)
+        && row.verdicts[&column] == Some(true)
 }
 
 fn summary(findings: &Findings) -> String {

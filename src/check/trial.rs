@@ -34,6 +34,7 @@ pub struct Trial<'a> {
     pub environment: &'a str,
     /// A pipeline whose textures may be taken over.
     pub previous: &'a mut Option<Pipeline>,
+    pub has_made_up_values: bool,
 }
 
 /// What one set of values has shown.
@@ -49,6 +50,13 @@ pub enum Outcome<Fault> {
 impl Trial<'_> {
     pub fn load(&self, effect: &Effect) -> Result<Pipeline> {
         Pipeline::reload(self.renderer.device(), effect, self.previous.as_ref())
+    }
+
+    /// The [`value_sets`] for a verdict on the picture, which must say that they are made up.
+    pub fn make_up_values(&mut self, pipeline: &Pipeline) -> Vec<Values> {
+        let sets = value_sets(pipeline);
+        self.has_made_up_values |= !sets[0].is_empty();
+        sets
     }
 
     /// The command that plays the effect with further options.

@@ -37,6 +37,7 @@ pub(super) struct Answer {
     pub verdict: Verdict,
     pub notes: Vec<String>,
     pub instructions: Option<u32>,
+    made_up_values: bool,
     driver: Option<Driver>,
 }
 
@@ -46,6 +47,7 @@ impl From<Verdict> for Answer {
             verdict,
             notes: Vec::new(),
             instructions: None,
+            made_up_values: false,
             driver: None,
         }
     }
@@ -120,6 +122,7 @@ impl Workers {
             }
         };
         row.notes.extend(answer.notes);
+        row.made_up_values |= answer.made_up_values;
         row.instructions = row.instructions.or(answer.instructions);
         row.driver = row.driver.take().or(answer.driver);
         if self.needs_16_bits
@@ -189,12 +192,17 @@ fn answer(
             diff_folder: question.diff_folder.clone().map(Into::into),
             environment,
             previous,
+            has_made_up_values: false,
         };
-        match question.column {
+        let answer = match question.column {
             Column::Defined => defined::check(&mut trial),
             Column::Mediump => mediump::check(&mut trial),
             _ => driver::check(&mut trial),
-        }
+        }?;
+        anyhow::Ok(Answer {
+            made_up_values: trial.has_made_up_values,
+            ..answer
+        })
     };
     try_out().unwrap_or_else(
         |error| match (error.downcast::<Refusal>(), question.column) {

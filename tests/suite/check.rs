@@ -106,7 +106,7 @@ fn the_example_passes_everywhere() {
     scratch
         .run("check ripple.glsl")
         .exits(0)
-        .prints("yes  yes  yes  yes  yes  yes     yes      yes");
+        .prints("yes  yes  yes  yes  yes  yes     yes*     yes*");
     let rippled = scratch.render("ripple.glsl --texture over.png --gl es2");
     assert!(crate::support::difference(&rippled, &scratch.open("over.png"), 8).percent_over > 5.0);
 }

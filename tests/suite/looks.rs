@@ -219,6 +219,11 @@ fn unset_uniforms_cause_no_alarm_and_a_quadfx_file_gives_the_real_ones() {
         "driver,defined,mediump",
         "yes yes yes",
     );
+    let check = |options| scratch.run(&format!("check fade.glsl --on defined,mediump {options}"));
+    check("")
+        .prints("yes*     yes*\n")
+        .prints("* with made-up values");
+    check("--set radius=2").prints("yes      yes\n");
     for (contents, column, culprit) in [
         ("fade.glsl --set radius=2", "defined", None),
         ("fade.glsl --set radius=-2", "defined", Some("fade.glsl")),
