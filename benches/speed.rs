@@ -113,7 +113,7 @@ fn frames(folder: &Path) -> Result<()> {
     let targets =
         "ripple.glsl planet.glsl chain.quadfx planet moon planet-clouds circle water water-post";
     for window in ["640x480", "1920x1080"] {
-        let run = |_| bench(folder, &format!("{targets} --window {window}"));
+        let run = |_| bench(folder, &format!("{targets} --window {window} --frames 300"));
         let runs: Vec<Benchmark> = (0..RUNS).map(run).collect::<Result<_>>()?;
         let columns = ["target", "mean", "LÖVE", "ratio", "p95", "LÖVE", "ratio"];
         let mut rows = vec![columns.map(String::from).to_vec()];

@@ -35,7 +35,7 @@ fn a_folder_gives_a_table_and_each_reason_once() {
         [
             "shader               dialect    3.3  2.1  es3  es2  web  driver  defined  mediump",
             "game/a.fsh           GameMaker  yes  yes  yes  yes  yes  yes     yes      yes",
-            "game/blur.fs         LÖVE       yes  yes  yes  yes  no   yes     yes      yes",
+            "game/blur.fs         LÖVE       yes  yes  yes  yes  no   yes     yes*     yes*",
             "game/効果/glow.GLSL  LÖVE       yes  yes  no   no   no   yes     yes      -",
             "",
         ]
