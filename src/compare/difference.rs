@@ -8,6 +8,7 @@ use crate::picture::{self, Picture};
 pub type Pixel = [u8; 4];
 
 /// The largest difference in any channel.
+#[inline]
 pub fn error(a: Pixel, b: Pixel) -> u8 {
     (0..4)
         .map(|channel| a[channel].abs_diff(b[channel]))

@@ -79,6 +79,7 @@ impl Smooth {
     }
 
     /// Red, green and blue, each with how far a driver may be from it.
+    #[inline]
     fn pixel(&self, canvas: &Picture, x: u32, y: u32) -> [(f32, f32); 3] {
         let (mut sum, mut least, mut most) = ([0.0; 3], [255; 3], [0u8; 3]);
         for &(row, row_weight) in &self.rows[y as usize] {
@@ -91,11 +92,13 @@ impl Smooth {
                 }
             }
         }
-        std::array::from_fn(|channel| {
+        let mut levels = [(0.0, 0.0); 3];
+        for channel in 0..3 {
             let contrast = f32::from(most[channel].saturating_sub(least[channel]));
             // Mixing rounds once for each direction. A flat colour comes out exactly.
-            (sum[channel], contrast.min(1.0) + contrast * WEIGHT_ERROR)
-        })
+            levels[channel] = (sum[channel], contrast.min(1.0) + contrast * WEIGHT_ERROR);
+        }
+        levels
     }
 }
 

@@ -60,11 +60,11 @@ fn only_changes(mut picture: Picture, written: &mut Picture) -> Picture {
         .iter_mut()
         .zip(written.as_chunks_mut::<4>().0);
     for (new, old) in pairs {
-        let excess: [u8; 4] = std::array::from_fn(|channel| {
-            new[channel]
-                .abs_diff(old[channel])
-                .saturating_sub(UNSEEN_CHANGE)
-        });
+        let mut excess = [0; 4];
+        for channel in 0..4 {
+            let change = new[channel].abs_diff(old[channel]);
+            excess[channel] = change.saturating_sub(UNSEEN_CHANGE);
+        }
         (*new, *old) = if excess == [0; 4] {
             ([0; 4], *old)
         } else {
