@@ -142,6 +142,14 @@ fn assert_agrees(scratch: &Scratch, names: &[String], options: &str, column: &st
     );
 }
 
+#[track_caller]
+fn assert_agrees_with_love(scratch: &Scratch, names: &[String]) {
+    for (gl, environment) in LOVES_GLS {
+        let real = ask_love(scratch, names, environment);
+        assert_agrees(scratch, names, "", gl, &real);
+    }
+}
+
 /// The lists of edge cases are written to test both directions about equally.
 #[track_caller]
 fn assert_balanced(real: &[bool]) {
@@ -210,15 +218,7 @@ fn an_editing_slip_gets_loves_verdict() {
         characters.splice(start..start + removed, typed.chars());
         scratch.write(name, String::from_iter(characters));
     }
-    for (gl, environment) in LOVES_GLS {
-        assert_agrees(
-            &scratch,
-            &names,
-            "",
-            gl,
-            &ask_love(&scratch, &names, environment),
-        );
-    }
+    assert_agrees_with_love(&scratch, &names);
 }
 
 #[test]
@@ -239,15 +239,7 @@ fn each_word_is_free_or_reserved_as_in_the_real_compilers() {
         "glsl",
         "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { float WORD = 1.0; return c * WORD; }",
     );
-    for (gl, environment) in LOVES_GLS {
-        assert_agrees(
-            &scratch,
-            &names,
-            "",
-            gl,
-            &ask_love(&scratch, &names, environment),
-        );
-    }
+    assert_agrees_with_love(&scratch, &names);
     // GameMaker's desktops have the browser's compiler.
     let names = write_all(
         "fsh",
